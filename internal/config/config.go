@@ -1,0 +1,123 @@
+// Package config reads the operator's settings. Every key has a default, so no file is needed to start.
+package config
+
+import "time"
+
+// Config is the settings file and the secrets file, merged and checked.
+type Config struct {
+	Server    Server     `toml:"server"`
+	Database  Database   `toml:"database"`
+	Temporal  Temporal   `toml:"temporal"`
+	Auth      Auth       `toml:"auth"`
+	Chat      Chat       `toml:"chat"`
+	Models    Models     `toml:"models"`
+	Providers []Provider `toml:"providers"`
+	Web       Web        `toml:"web"`
+	Secrets   Secrets    `toml:"secrets"`
+}
+
+// Server is the HTTP listener and the process around it.
+type Server struct {
+	Listen  string `toml:"listen"`
+	DataDir string `toml:"data_dir"`
+	// TrustedProxies are the addresses and CIDR ranges whose X-Forwarded-For is believed.
+	TrustedProxies []Prefix `toml:"trusted_proxies"`
+	LogLevel       string   `toml:"log_level"`
+}
+
+// Database names an external PostgreSQL. With no URL, the embedded one runs.
+type Database struct {
+	URL            string `toml:"url"`
+	MaxConnections int    `toml:"max_connections"`
+}
+
+// Temporal names an external Temporal. With no address, the embedded one runs.
+type Temporal struct {
+	Address   string `toml:"address"`
+	Namespace string `toml:"namespace"`
+	TaskQueue string `toml:"task_queue"`
+	TLS       bool   `toml:"tls"`
+}
+
+// Auth is how people sign in.
+type Auth struct {
+	// ExternalURL is where browsers reach the server, with no trailing slash.
+	ExternalURL     string   `toml:"external_url"`
+	SessionLifetime Duration `toml:"session_lifetime"`
+	// DevOnlyNoAuth signs everyone in as an admin. Only the environment sets it.
+	DevOnlyNoAuth bool `toml:"-"`
+}
+
+// Chat is how conversations behave.
+type Chat struct {
+	DefaultModel string `toml:"default_model"`
+	Titles       bool   `toml:"titles"`
+}
+
+// Models holds what applies to every provider.
+type Models struct {
+	PersonalProviders bool     `toml:"personal_providers"`
+	SilenceTimeout    Duration `toml:"silence_timeout"`
+}
+
+// Provider is an OpenAI-compatible endpoint that the operator offers to everyone.
+type Provider struct {
+	Name    string  `toml:"name"`
+	Preset  string  `toml:"preset"`
+	BaseURL string  `toml:"base_url"`
+	Models  []Model `toml:"models"`
+}
+
+// Model is one model of a configured provider. What is left out is guessed from the id.
+type Model struct {
+	ID            string `toml:"id"`
+	Name          string `toml:"name"`
+	Tools         *bool  `toml:"tools"`
+	Vision        *bool  `toml:"vision"`
+	ContextWindow int    `toml:"context_window"`
+	// Prices are in US dollars per million tokens.
+	InputPrice  *float64 `toml:"input_price"`
+	OutputPrice *float64 `toml:"output_price"`
+}
+
+// Web is the look of the UI.
+type Web struct {
+	Name string `toml:"name"`
+	// Logo is the path of an image file.
+	Logo        string       `toml:"logo"`
+	Notice      Translated   `toml:"notice"`
+	Suggestions []Suggestion `toml:"suggestions"`
+}
+
+// Suggestion is a prompt that an empty chat offers.
+type Suggestion struct {
+	Label  Translated `toml:"label"  json:"label"`
+	Prompt Translated `toml:"prompt" json:"prompt"`
+}
+
+// Translated is one text in each language of the UI. English stands in for one that is missing.
+type Translated struct {
+	En string `toml:"en" json:"en"`
+	De string `toml:"de" json:"de,omitempty"`
+}
+
+// Secrets are the values that belong in the secrets file.
+type Secrets struct {
+	ConnectorEncryptionKey string                       `toml:"connector_encryption_key"`
+	ProviderKeys           map[string]string            `toml:"provider_keys"`
+	ProviderHeaders        map[string]map[string]string `toml:"provider_headers"`
+	TemporalAPIKey         string                       `toml:"temporal_api_key"`
+}
+
+// Default returns the settings that apply where no file says otherwise.
+func Default() Config {
+	return Config{
+		Server:   Server{Listen: "127.0.0.1:8080", LogLevel: "info"},
+		Database: Database{MaxConnections: 16},
+		Temporal: Temporal{Namespace: "default", TaskQueue: "planchat"},
+		Auth:     Auth{SessionLifetime: Duration{30 * 24 * time.Hour}},
+		Chat:     Chat{Titles: true},
+		Models:   Models{PersonalProviders: true, SilenceTimeout: Duration{60 * time.Second}},
+		Web:      Web{Name: "planchat"},
+	}
+}
