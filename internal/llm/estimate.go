@@ -1,0 +1,26 @@
+package llm
+
+// Rough sizes of things in tokens, for providers that don't count.
+const (
+	bytesPerToken    = 4
+	tokensPerMessage = 4
+	tokensPerImage   = 1000
+)
+
+// EstimateTokens guesses the size of the prompt from its length.
+func (r Request) EstimateTokens() int {
+	size, fixed := 0, 0
+	for _, message := range r.Messages {
+		fixed += tokensPerMessage + tokensPerImage*len(message.Images)
+		size += len(message.Text)
+		for _, call := range message.ToolCalls {
+			size += len(call.Name) + len(call.Arguments)
+		}
+	}
+	for _, tool := range r.Tools {
+		size += len(tool.Name) + len(tool.Description) + len(tool.Schema)
+	}
+	return fixed + tokensIn(size)
+}
+
+func tokensIn(bytes int) int { return (bytes + bytesPerToken - 1) / bytesPerToken }
