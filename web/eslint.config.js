@@ -1,0 +1,30 @@
+import js from '@eslint/js'
+import prettier from 'eslint-config-prettier'
+import vue from 'eslint-plugin-vue'
+import { defineConfig } from 'eslint/config'
+import ts from 'typescript-eslint'
+
+export default defineConfig(
+  { ignores: ['dist', 'test-results', 'src/api/schema.gen.ts'] },
+  js.configs.recommended,
+  ts.configs.strict,
+  {
+    files: ['src/**/*.ts', 'src/**/*.vue'],
+    ignores: ['**/*.test.ts'],
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, extraFileExtensions: ['.vue'] } },
+  },
+  vue.configs['flat/recommended'],
+  {
+    files: ['**/*.vue'],
+    languageOptions: { parserOptions: { parser: ts.parser } },
+    rules: {
+      // vue-tsc knows the browser's globals, and optional props are typed as such.
+      'no-undef': 'off',
+      'vue/require-default-prop': 'off',
+      'vue/no-undef-components': ['error', { ignorePatterns: ['RouterLink', 'RouterView'] }],
+    },
+  },
+  { files: ['public/*.js'], languageOptions: { globals: { document: 'readonly', window: 'readonly' } } },
+  prettier,
+)

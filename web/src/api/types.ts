@@ -1,0 +1,11 @@
+import type { components } from './schema.gen'
+
+type Schemas = components['schemas']
+
+export type Conversation = Schemas['Conversation']
+export type Instance = Schemas['Instance']
+export type Message = Schemas['Message']
+export type Model = Schemas['Model']
+export type Part = Schemas['Part']
+export type Token = Schemas['Token']
+export type User = Schemas['User']

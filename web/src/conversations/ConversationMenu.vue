@@ -1,0 +1,48 @@
+<script setup lang="ts">
+import { Ellipsis, Pencil, Trash2 } from '@lucide/vue'
+import { computed, defineAsyncComponent, ref } from 'vue'
+import { useRouter } from 'vue-router'
+import type { Conversation } from '@/api/types'
+import { confirm } from '@/ui/confirm'
+import type { MenuItem } from '@/ui/menu'
+import UiIconButton from '@/ui/UiIconButton.vue'
+import UiMenu from '@/ui/UiMenu.vue'
+import { useConversations } from './store'
+import { t } from './text'
+import { titleOf } from './title'
+
+const RenameDialog = defineAsyncComponent(() => import('./RenameDialog.vue'))
+
+defineOptions({ inheritAttrs: false })
+const { conversation, align = 'end' } = defineProps<{ conversation: Conversation; align?: 'start' | 'end' }>()
+
+const router = useRouter()
+const conversations = useConversations()
+const renaming = ref(false)
+
+const label = computed(() => t('menu', { title: titleOf(conversation) }))
+const items = computed<MenuItem[]>(() => [
+  { label: t('rename.action'), icon: Pencil, select: () => (renaming.value = true) },
+  { label: t('delete.action'), icon: Trash2, danger: true, select: remove },
+])
+
+async function remove() {
+  const { id } = conversation
+  const description = t('delete.description', { title: titleOf(conversation) })
+  if (!(await confirm({ title: t('delete.title'), description }))) return
+  if (router.currentRoute.value.params.id === id) await router.replace('/')
+  await conversations.remove(id)
+}
+</script>
+
+<template>
+  <UiMenu v-slot="trigger" :label :items :align>
+    <UiIconButton v-bind="{ ...trigger, ...$attrs }" :icon="Ellipsis" :label size="sm" />
+  </UiMenu>
+  <RenameDialog
+    v-if="renaming"
+    :title="conversation.title"
+    @rename="conversations.rename(conversation.id, $event)"
+    @close="renaming = false"
+  />
+</template>

@@ -1,0 +1,26 @@
+import { language } from '.'
+
+const units = [
+  ['year', 365 * 86400],
+  ['month', 30 * 86400],
+  ['week', 7 * 86400],
+  ['day', 86400],
+  ['hour', 3600],
+  ['minute', 60],
+] as const
+
+/** "5 minutes ago", "yesterday". A time ahead of this computer's clock reads as "now". */
+export function formatAgo(time: string, now = Date.now()): string {
+  const seconds = (now - Date.parse(time)) / 1000
+  const format = new Intl.RelativeTimeFormat(language.value, { numeric: 'auto' })
+  const unit = units.find(([, length]) => seconds >= length)
+  return unit ? format.format(-Math.floor(seconds / unit[1]), unit[0]) : format.format(0, 'second')
+}
+
+export function formatDateTime(time: string): string {
+  return new Date(time).toLocaleString(language.value, { dateStyle: 'medium', timeStyle: 'short' })
+}
+
+export function formatNumber(value: number, options?: Intl.NumberFormatOptions): string {
+  return value.toLocaleString(language.value, options)
+}

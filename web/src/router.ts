@@ -1,0 +1,63 @@
+import { createRouter, createWebHistory, RouterView } from 'vue-router'
+import { guard } from './account/guard'
+import { ApiError } from './api/problem'
+import ChatPage from './chat/ChatPage.vue'
+import AppShell from './shell/AppShell.vue'
+import ChatSidebar from './shell/ChatSidebar.vue'
+import { toastError } from './ui/toast'
+
+/** A page inside the shell names its sidebar. Only the chat loads with the first page. */
+export const router = createRouter({
+  history: createWebHistory(),
+  routes: [
+    {
+      path: '/',
+      component: AppShell,
+      children: [
+        { path: '', components: { default: ChatPage, sidebar: ChatSidebar } },
+        { path: 'c/:id', components: { default: ChatPage, sidebar: ChatSidebar } },
+        {
+          path: 'chats',
+          components: { default: () => import('./conversations/AllChatsPage.vue'), sidebar: ChatSidebar },
+        },
+        {
+          path: 'profile',
+          redirect: '/profile/general',
+          components: { default: RouterView, sidebar: () => import('./profile/ProfileSidebar.vue') },
+          children: [
+            { path: 'general', component: () => import('./profile/GeneralPage.vue') },
+            { path: 'security', component: () => import('./profile/SecurityPage.vue') },
+          ],
+        },
+        {
+          path: 'settings',
+          redirect: '/settings/models',
+          components: { default: RouterView, sidebar: () => import('./settings/SettingsSidebar.vue') },
+          children: [{ path: 'models', component: () => import('./providers/ModelsPage.vue') }],
+        },
+      ],
+    },
+    {
+      path: '/',
+      meta: { public: true },
+      children: [
+        { path: 'auth/login', component: () => import('./account/SignInPage.vue') },
+        { path: 'auth/logout', component: () => import('./account/SignOutPage.vue') },
+        { path: 'auth/password', component: () => import('./account/SetPasswordPage.vue') },
+        { path: 'setup', component: () => import('./account/FirstAdminPage.vue') },
+        { path: 'api/v1/docs', component: () => import('./reference/ReferencePage.vue') },
+        { path: ':unknown(.+)', component: () => import('./shell/NotFoundPage.vue') },
+      ],
+    },
+  ],
+})
+
+router.beforeEach(guard)
+
+// A page's code fails to load when the server is down, or has been upgraded and no longer has the old files.
+router.onError((_, to, from) => {
+  const loadAfresh = () => location.assign(to.fullPath)
+  const offline = () => toastError(new ApiError(0, 'offline'))
+  if (from.matched.length === 0) offline()
+  else fetch('/api/v1/instance').then((response) => (response.ok ? loadAfresh() : offline()), offline)
+})

@@ -1,0 +1,26 @@
+<script setup lang="ts">
+import { MessagesSquare, SquarePen } from '@lucide/vue'
+import { watch } from 'vue'
+import { useRoute } from 'vue-router'
+import RecentChats from '@/conversations/RecentChats.vue'
+import { useSidebar } from './sidebar'
+import SidebarLink from './SidebarLink.vue'
+import { t } from './text'
+
+const route = useRoute()
+const sidebar = useSidebar()
+
+watch(
+  () => route.fullPath,
+  (path) => (sidebar.wayBack = path),
+  { immediate: true, flush: 'post' },
+)
+</script>
+
+<template>
+  <nav :aria-label="t('navigation')" class="flex flex-col gap-px">
+    <SidebarLink to="/" :icon="SquarePen">{{ t('newChat') }}</SidebarLink>
+    <SidebarLink to="/chats" :icon="MessagesSquare">{{ t('allChats') }}</SidebarLink>
+    <RecentChats v-model:open="sidebar.recentOpen" class="mt-5" />
+  </nav>
+</template>

@@ -1,0 +1,30 @@
+import { fileURLToPath } from 'node:url'
+import vueI18n from '@intlify/unplugin-vue-i18n/vite'
+import tailwind from '@tailwindcss/vite'
+import vue from '@vitejs/plugin-vue'
+import { defineConfig } from 'vitest/config'
+
+const src = fileURLToPath(new URL('./src', import.meta.url))
+
+// The Host header is kept, so that the server's cross-site check sees one origin.
+const server = { target: process.env.PLANCHAT_URL ?? 'http://127.0.0.1:8080', changeOrigin: false }
+
+export default defineConfig({
+  plugins: [
+    vue({ features: { optionsAPI: false } }),
+    tailwind(),
+    vueI18n({ include: `${src}/**/text/*.json`, fullInstall: false, dropMessageCompiler: true }),
+  ],
+  worker: { format: 'es' },
+  resolve: { alias: { '@': src } },
+  server: { host: '127.0.0.1', proxy: { '^/api/(?!v1/docs)': server, '/logo': server } },
+  build: {
+    outDir: 'dist/app',
+    // The first versions with light-dark(), on which the design tokens rest.
+    cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
+    reportCompressedSize: false,
+    // Diagram layouts and grammars are large, and load only when an answer needs them.
+    chunkSizeWarningLimit: 2000,
+  },
+  test: { environment: 'jsdom', include: ['src/**/*.test.ts'], restoreMocks: true, unstubGlobals: true },
+})
