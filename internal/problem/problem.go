@@ -4,6 +4,7 @@ package problem
 import (
 	"errors"
 	"fmt"
+	"time"
 )
 
 // Kind says whose move it is next. The API turns it into a status.
@@ -28,6 +29,8 @@ type Error struct {
 	// Code is stable, so that the UI can translate the message and programs can tell cases apart.
 	Code    string
 	Message string
+	// RetryAfter is how long until the same request may succeed, where that is known.
+	RetryAfter time.Duration
 }
 
 func (e *Error) Error() string { return e.Message }

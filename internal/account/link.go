@@ -1,0 +1,127 @@
+package account
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+
+	"planchat/internal/database"
+	"planchat/internal/problem"
+)
+
+const (
+	linkLifetime    = 24 * time.Hour
+	purposeSetup    = "setup"
+	purposePassword = "password"
+)
+
+var errBadLink = problem.New(problem.Forbidden, "link_invalid", "This link has been used or has expired.")
+
+type link struct{ UserID *uuid.UUID }
+
+// NeedsSetup reports whether there is no admin yet. The one of DEV_ONLY_NO_AUTH can't sign in, and does not count.
+func (s *Store) NeedsSetup(ctx context.Context) (bool, error) { return needsSetup(ctx, s.db) }
+
+func needsSetup(ctx context.Context, q database.Querier) (needed bool, err error) {
+	if err := q.QueryRow(ctx, `SELECT NOT EXISTS (SELECT FROM users WHERE admin AND email <> $1)`, devEmail).Scan(&needed); err != nil {
+		return false, fmt.Errorf("look for an admin: %w", err)
+	}
+	return needed, nil
+}
+
+// SetupLink returns a link that creates the first admin, or "" if there is one.
+func (s *Store) SetupLink(ctx context.Context, externalURL string) (string, error) {
+	if needed, err := s.NeedsSetup(ctx); err != nil || !needed {
+		return "", err
+	}
+	return s.newLink(ctx, externalURL+"/setup", purposeSetup, nil)
+}
+
+// PasswordLink returns a link that sets the user's password.
+func (s *Store) PasswordLink(ctx context.Context, externalURL string, userID uuid.UUID) (string, error) {
+	return s.newLink(ctx, externalURL+"/auth/password", purposePassword, &userID)
+}
+
+// newLink puts the secret in the fragment, which browsers keep out of logs and Referer headers.
+func (s *Store) newLink(ctx context.Context, page, purpose string, userID *uuid.UUID) (string, error) {
+	secret := newSecret()
+	_, err := s.db.Exec(ctx, `INSERT INTO account_links (secret_hash, purpose, user_id, expires_at) VALUES ($1, $2, $3, now() + $4::interval)`,
+		hashSecret(secret), purpose, userID, linkLifetime)
+	if err != nil {
+		return "", fmt.Errorf("store a link: %w", err)
+	}
+	return page + "#token=" + secret, nil
+}
+
+// hashForLink checks the link before it hashes, so that a visitor without one can't cause that work.
+func (s *Store) hashForLink(ctx context.Context, purpose, secret, password string) (link, string, error) {
+	found, err := database.One[link](ctx, s.db, errBadLink,
+		`SELECT user_id FROM account_links WHERE secret_hash = $1 AND purpose = $2 AND expires_at > now()`, hashSecret(secret), purpose)
+	if err != nil {
+		return link{}, "", err
+	}
+	hash, err := s.hashPassword(ctx, password)
+	return found, hash, err
+}
+
+func spendLink(ctx context.Context, tx *database.Tx, secret string) error {
+	_, err := database.One[link](ctx, tx, errBadLink, `DELETE FROM account_links WHERE secret_hash = $1 RETURNING user_id`, hashSecret(secret))
+	return err
+}
+
+// SetUp creates the first admin and signs them in. A refusal leaves the link usable.
+func (s *Store) SetUp(ctx context.Context, secret string, admin NewUser, password string, client Client) (session Session, err error) {
+	_, hash, err := s.hashForLink(ctx, purposeSetup, secret, password)
+	if err != nil {
+		return Session{}, err
+	}
+	admin.Admin = true
+	err = s.db.InTx(ctx, func(tx *database.Tx) error {
+		// Each start prints a link of its own, and only one of them may win.
+		if _, err := tx.Exec(ctx, `LOCK users IN SHARE ROW EXCLUSIVE MODE`); err != nil {
+			return err
+		}
+		needed, err := needsSetup(ctx, tx)
+		if err != nil {
+			return err
+		}
+		if !needed {
+			return errBadLink
+		}
+		if err := spendLink(ctx, tx, secret); err != nil {
+			return err
+		}
+		user, err := insertUser(ctx, tx, admin, &hash)
+		if err != nil {
+			return err
+		}
+		session, err = s.startSession(ctx, tx, user, client)
+		return err
+	})
+	return session, err
+}
+
+// ResetPassword sets the password of the link's user, ends their sessions and starts a new one.
+func (s *Store) ResetPassword(ctx context.Context, secret, password string, client Client) (session Session, err error) {
+	found, hash, err := s.hashForLink(ctx, purposePassword, secret, password)
+	if err != nil {
+		return Session{}, err
+	}
+	user, err := s.ByID(ctx, *found.UserID)
+	if err != nil {
+		return Session{}, err
+	}
+	err = s.change(ctx, user.ID, func(tx *database.Tx) error {
+		if err := spendLink(ctx, tx, secret); err != nil {
+			return err
+		}
+		if err := storePassword(ctx, tx, user.ID, hash, uuid.Nil); err != nil {
+			return err
+		}
+		session, err = s.startSession(ctx, tx, user, client)
+		return err
+	})
+	return session, err
+}

@@ -1,0 +1,145 @@
+// Package outbox makes sure that work which a transaction asks for is started.
+//
+// An item commits with its cause and is sent at once. Whatever is not confirmed is sent again,
+// by any process, so an item arrives at least once and its receiver must not mind a repeat.
+package outbox
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/google/uuid"
+
+	"planchat/internal/database"
+	"planchat/internal/wake"
+)
+
+// Kind says what to do about an item's subject. Kinds are stored, so their values never change.
+type Kind string
+
+// The kinds of item.
+const (
+	// WakeConversation tells a conversation's workflow that there is something to do.
+	WakeConversation Kind = "conversation.wake"
+	// NameConversation has the model write a title.
+	NameConversation Kind = "conversation.name"
+)
+
+const (
+	senders       = 16
+	queueLength   = 4096
+	sendTimeout   = 5 * time.Second
+	resendAfter   = 2 * time.Second
+	sweepInterval = 500 * time.Millisecond
+)
+
+// Item is one thing to start or signal.
+type Item struct {
+	ID        uuid.UUID
+	Kind      Kind
+	SubjectID uuid.UUID
+}
+
+// Outbox stores items and sends them.
+type Outbox struct {
+	db      *database.DB
+	queue   chan Item
+	failing atomic.Bool
+
+	mu      sync.Mutex // guards holding and sent
+	holding map[uuid.UUID]bool
+	sent    []uuid.UUID
+}
+
+// New returns an outbox, which sends nothing until [Outbox.Run].
+func New(db *database.DB) *Outbox {
+	return &Outbox{db: db, queue: make(chan Item, queueLength), holding: map[uuid.UUID]bool{}}
+}
+
+// Add stores an item with tx, and sends it after the commit.
+func (o *Outbox) Add(tx *database.Tx, kind Kind, subjectID uuid.UUID) {
+	item := Item{uuid.New(), kind, subjectID}
+	tx.Last(`INSERT INTO outbox (id, kind, subject_id, due_at) VALUES ($1, $2, $3, now() + $4::interval)`,
+		item.ID, item.Kind, item.SubjectID, resendAfter)
+	tx.AfterCommit(func() { o.offer(item) })
+}
+
+// Run hands items to send until ctx ends.
+func (o *Outbox) Run(ctx context.Context, send func(context.Context, Item) error) {
+	var running sync.WaitGroup
+	for range senders {
+		running.Go(func() {
+			for {
+				select {
+				case <-ctx.Done():
+					return
+				case item := <-o.queue:
+					o.deliver(ctx, item, send)
+				}
+			}
+		})
+	}
+	wake.Every(ctx, sweepInterval, "sweep the outbox", o.sweep)
+	running.Wait()
+}
+
+// offer queues an item unless this process has it already. With a full queue, it waits for a sweep.
+func (o *Outbox) offer(item Item) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.holding[item.ID] {
+		return
+	}
+	select {
+	case o.queue <- item:
+		o.holding[item.ID] = true
+	default:
+	}
+}
+
+func (o *Outbox) deliver(ctx context.Context, item Item, send func(context.Context, Item) error) {
+	limited, cancel := context.WithTimeout(ctx, sendTimeout)
+	err := send(limited, item)
+	cancel()
+	if wasFailing := o.failing.Swap(err != nil); err != nil && !wasFailing && ctx.Err() == nil {
+		slog.Warn("could not reach Temporal; accepted work waits for it", "kind", item.Kind, "error", err)
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if err != nil {
+		delete(o.holding, item.ID)
+		return
+	}
+	o.sent = append(o.sent, item.ID)
+}
+
+// sweep deletes what was sent, and takes over what is overdue.
+func (o *Outbox) sweep(ctx context.Context) error {
+	o.mu.Lock()
+	sent := o.sent
+	o.sent = nil
+	for _, id := range sent {
+		delete(o.holding, id)
+	}
+	o.mu.Unlock()
+	if len(sent) > 0 {
+		if _, err := o.db.Exec(ctx, `DELETE FROM outbox WHERE id = ANY($1)`, sent); err != nil {
+			return fmt.Errorf("delete sent items: %w", err)
+		}
+	}
+	overdue, err := database.All[Item](ctx, o.db, `
+		UPDATE outbox SET due_at = now() + $1::interval
+		WHERE id IN (SELECT id FROM outbox WHERE due_at < now() ORDER BY due_at LIMIT $2 FOR UPDATE SKIP LOCKED)
+		RETURNING id, kind, subject_id`, resendAfter, queueLength-len(o.queue))
+	if err != nil {
+		return fmt.Errorf("take overdue items: %w", err)
+	}
+	for _, item := range overdue {
+		o.offer(item)
+	}
+	return nil
+}
