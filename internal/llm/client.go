@@ -40,14 +40,15 @@ type Client struct {
 type Dialect struct {
 	// KeyHeader carries the key in place of "Authorization: Bearer".
 	KeyHeader string
-	// Header is sent with every request.
-	Header http.Header
 	// MaxTokensField names the cap on the output, if that is not max_tokens.
 	MaxTokensField string
 	// NeedsReasoningContent is for a provider that refuses tool calls in the history without that member.
 	NeedsReasoningContent bool
 	// NeedsThoughtSignature is for a provider that refuses tool calls in the history without a signature.
 	NeedsThoughtSignature bool
+	// ModelsKeyHeader and ModelsHeader are for a provider whose list of models belongs to its own API.
+	ModelsKeyHeader string
+	ModelsHeader    http.Header
 	// ModelsQuery makes the provider list all its models at once.
 	ModelsQuery string
 	// KeyCheckPath is a resource that needs the key, for a provider whose list of models doesn't.
@@ -133,7 +134,7 @@ func (c *Client) send(ctx context.Context, method, path, query string, body []by
 	if err != nil {
 		return nil, unreachable(err)
 	}
-	c.setHeaders(req.Header)
+	c.setHeaders(req)
 	response, err := c.Transport.RoundTrip(req)
 	if err != nil {
 		return nil, unreachable(err)
@@ -145,12 +146,16 @@ func (c *Client) send(ctx context.Context, method, path, query string, body []by
 	return response.Body, nil
 }
 
-func (c *Client) setHeaders(header http.Header) {
+func (c *Client) setHeaders(req *http.Request) {
+	header, keyHeader := req.Header, c.Dialect.KeyHeader
 	header.Set("Content-Type", "application/json")
 	header.Set("User-Agent", "planchat")
-	maps.Copy(header, c.Dialect.Header)
-	if c.APIKey != "" && c.Dialect.KeyHeader != "" {
-		header.Set(c.Dialect.KeyHeader, c.APIKey)
+	if req.Method == http.MethodGet {
+		maps.Copy(header, c.Dialect.ModelsHeader)
+		keyHeader = cmp.Or(c.Dialect.ModelsKeyHeader, keyHeader)
+	}
+	if c.APIKey != "" && keyHeader != "" {
+		header.Set(keyHeader, c.APIKey)
 	} else if c.APIKey != "" {
 		header.Set("Authorization", "Bearer "+c.APIKey)
 	}
