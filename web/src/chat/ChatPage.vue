@@ -1,0 +1,99 @@
+<script setup lang="ts">
+import { MessageSquareOff } from '@lucide/vue'
+import { computed, defineAsyncComponent, useTemplateRef, watch } from 'vue'
+import { useRoute } from 'vue-router'
+import { useSession } from '@/account/session'
+import { isUnfinished } from '@/events/overlay'
+import { toastError } from '@/ui/toast'
+import UiButton from '@/ui/UiButton.vue'
+import UiEmpty from '@/ui/UiEmpty.vue'
+import UiError from '@/ui/UiError.vue'
+import { provideMessageActions } from './actions'
+import ChatGreeting from './ChatGreeting.vue'
+import ChatHeader from './ChatHeader.vue'
+import ChatSuggestions from './ChatSuggestions.vue'
+import ChatComposer from './composer/ChatComposer.vue'
+import MessageList from './MessageList.vue'
+import { useModels } from './models'
+import ReplyAnnouncer from './ReplyAnnouncer.vue'
+import { t } from './text'
+import { useConversation } from './useConversation'
+import { useModelChoice } from './useModelChoice'
+import { useSending } from './useSending'
+import { useThread } from './useThread'
+
+const ProviderSetup = defineAsyncComponent(() => import('@/providers/ProviderSetup.vue'))
+
+const route = useRoute()
+const models = useModels()
+const userId = useSession().user?.id ?? ''
+const list = useTemplateRef('list')
+const composer = useTemplateRef('composer')
+
+const thread = useThread(() => route.params.id as string | undefined)
+const currentThread = () => thread.value
+const conversation = useConversation(currentThread)
+const model = useModelChoice(currentThread, userId)
+const { draft, error, send } = useSending(currentThread, () => model.value, userId)
+provideMessageActions(currentThread, () => list.value?.follow())
+
+const phase = computed(() => thread.value.phase.value)
+const messages = computed(() => thread.value.messages.value)
+const isEmpty = computed(() => messages.value.length === 0 && (phase.value === 'new' || phase.value === 'ready'))
+const hasNoModel = computed(() => models.loaded && models.items.length === 0)
+const needsSetup = computed(() => isEmpty.value && hasNoModel.value)
+// A reply may also be running on a branch that is not shown.
+const isBusy = computed(() => messages.value.some(isUnfinished) || conversation.value?.status === 'running')
+
+function ask(prompt?: string) {
+  void send(prompt)
+  list.value?.follow()
+  composer.value?.focus()
+}
+
+watch([thread, composer], () => composer.value?.focus(), { flush: 'post' })
+</script>
+
+<template>
+  <div class="flex min-h-0 flex-1 flex-col">
+    <ChatHeader :conversation :has-heading="!needsSetup" />
+
+    <UiEmpty
+      v-if="phase === 'missing' || phase === 'deleted'"
+      class="m-auto pb-24"
+      :icon="MessageSquareOff"
+      :title="t(`${phase}.title`)"
+      :description="t(`${phase}.description`)"
+    >
+      <UiButton to="/" size="sm">{{ t('newChat') }}</UiButton>
+    </UiEmpty>
+    <UiError
+      v-else-if="phase === 'failed'"
+      class="m-auto pb-24"
+      :error="thread.loadError.value"
+      @retry="thread.refresh()"
+    />
+    <ProviderSetup v-else-if="needsSetup" />
+
+    <!-- One composer serves the empty chat and the full one, so it keeps its focus across the first message. -->
+    <div v-else class="flex min-h-0 flex-1 flex-col" :class="isEmpty && 'overflow-y-auto'">
+      <ChatGreeting v-if="isEmpty" />
+      <MessageList v-else ref="list" :key="thread.id" :thread />
+      <ChatComposer
+        ref="composer"
+        v-model="draft"
+        v-model:model="model"
+        :class="isEmpty && 'max-sm:order-last'"
+        :is-busy
+        :is-ready="phase !== 'loading'"
+        :has-no-model
+        :error
+        @send="ask()"
+        @stop="thread.stop().catch(toastError)"
+      />
+      <ChatSuggestions v-if="isEmpty" @choose="ask" />
+    </div>
+
+    <ReplyAnnouncer :messages />
+  </div>
+</template>

@@ -1,0 +1,68 @@
+import { inject, provide, ref, watch, type InjectionKey } from 'vue'
+import type { Message } from '@/api/types'
+import { toastError } from '@/ui/toast'
+import { textOf } from './branch'
+import { useModels } from './models'
+import type { Thread } from './thread'
+
+/** A message that is being edited, as it reads now. */
+export interface Edit {
+  messageId: string
+  text: string
+  model?: string
+}
+
+type MessageActions = ReturnType<typeof createActions>
+
+const key: InjectionKey<MessageActions> = Symbol('message actions')
+
+/** Lets the messages below a component act on its thread. `onAsk` runs when a new reply is asked for. */
+export function provideMessageActions(thread: () => Thread, onAsk: () => void): void {
+  provide(key, createActions(thread, onAsk))
+}
+
+/** What the user can do with a message. Failures are reported here, so callers need not. */
+export function useMessageActions(): MessageActions {
+  return inject(key) as MessageActions
+}
+
+function createActions(thread: () => Thread, onAsk: () => void) {
+  const models = useModels()
+  const edit = ref<Edit>()
+  watch(thread, () => (edit.value = undefined))
+
+  return {
+    edit,
+
+    startEdit(message: Message) {
+      const reply = thread().messages.value.find((other) => other.parent_id === message.id)
+      edit.value = { messageId: message.id, text: textOf(message), model: models.firstAvailable(reply?.model) }
+    },
+
+    cancelEdit() {
+      edit.value = undefined
+    },
+
+    submitEdit(message: Message) {
+      const submitted = edit.value
+      if (!submitted) return
+      edit.value = undefined
+      onAsk()
+      thread()
+        .edit(message, submitted.text, submitted.model)
+        .catch((error: unknown) => {
+          edit.value = submitted
+          toastError(error)
+        })
+    },
+
+    regenerate(reply: Message, model = models.firstAvailable(reply.model)) {
+      onAsk()
+      thread().regenerate(reply, model).catch(toastError)
+    },
+
+    switchTo(messageId: string) {
+      thread().switchTo(messageId).catch(toastError)
+    },
+  }
+}

@@ -1,0 +1,96 @@
+<script setup lang="ts">
+import { ArrowUp, Square } from '@lucide/vue'
+import { computed, useTemplateRef, watch } from 'vue'
+import { errorText } from '@/api/problem'
+import { loadMarkdown } from '@/markdown/MarkdownText.vue'
+import UiAlert from '@/ui/UiAlert.vue'
+import ModelButton from '../picker/ModelButton.vue'
+import { t } from '../text'
+import { useLengthLimit } from './length'
+import MessageInput from './MessageInput.vue'
+
+const { isReady, hasNoModel } = defineProps<{
+  isBusy: boolean
+  isReady: boolean
+  hasNoModel: boolean
+  error?: unknown
+}>()
+const emit = defineEmits<{ send: []; stop: [] }>()
+/** `toolbar` takes further controls for the next message, beside the model. */
+defineSlots<{ toolbar?(): unknown }>()
+const text = defineModel<string>({ required: true })
+const model = defineModel<string>('model')
+
+const input = useTemplateRef('input')
+const { isTooLong, isSendable, note } = useLengthLimit(() => text.value)
+const canSend = computed(() => isSendable.value && isReady && !hasNoModel)
+
+/** On a touch screen, the focus would raise the keyboard over the answer. */
+function focus() {
+  if (!matchMedia('(pointer: coarse)').matches) input.value?.focus()
+}
+
+function submit() {
+  if (canSend.value) emit('send')
+}
+
+function stop() {
+  emit('stop')
+  focus()
+}
+
+// Whoever types is about to get an answer.
+watch(text, loadMarkdown, { once: true })
+
+defineExpose({ focus })
+</script>
+
+<template>
+  <div class="mx-auto w-full max-w-3xl shrink-0 px-3 pb-3 sm:px-1 sm:pb-5">
+    <UiAlert v-if="hasNoModel" tone="warning" class="mb-2">
+      {{ t('composer.noModel') }}
+      <RouterLink to="/settings/models" class="font-medium underline">{{ t('composer.addModel') }}</RouterLink>
+    </UiAlert>
+    <UiAlert v-else-if="error" class="mb-2">{{ t('composer.notSent', { reason: errorText(error) }) }}</UiAlert>
+
+    <form
+      class="rounded-2xl border bg-raised shadow-md transition-colors has-[textarea:focus]:border-primary"
+      @submit.prevent="submit"
+    >
+      <MessageInput
+        ref="input"
+        v-model="text"
+        :label="t('composer.label')"
+        :placeholder="t(isBusy ? 'composer.placeholderBusy' : 'composer.placeholder')"
+        :note
+        :is-invalid="isTooLong"
+        @submit="submit"
+      />
+      <div class="flex items-center gap-1.5 p-2.5 pt-1.5">
+        <ModelButton v-if="model" v-model="model" @chosen="focus" />
+        <slot name="toolbar" />
+        <span class="flex-1" />
+        <button
+          v-if="isBusy"
+          type="button"
+          :aria-label="t('composer.stop')"
+          :title="t('composer.stop')"
+          class="flex size-9 shrink-0 items-center justify-center rounded-full bg-inverse text-inverse hover:opacity-85"
+          @click="stop"
+        >
+          <Square class="size-3 fill-current" aria-hidden="true" />
+        </button>
+        <button
+          v-if="!isBusy || text"
+          type="submit"
+          :aria-label="t('composer.send')"
+          :title="t('composer.send')"
+          :disabled="!canSend"
+          class="flex size-9 shrink-0 items-center justify-center rounded-full bg-accent text-inverse transition-colors hover:bg-accent/90 disabled:bg-ghost disabled:text-disabled"
+        >
+          <ArrowUp class="size-4.5" aria-hidden="true" />
+        </button>
+      </div>
+    </form>
+  </div>
+</template>

@@ -1,0 +1,38 @@
+<script setup lang="ts">
+import { ChevronLeft, ChevronRight } from '@lucide/vue'
+import { computed } from 'vue'
+import type { Message } from '@/api/types'
+import UiIconButton from '@/ui/UiIconButton.vue'
+import { useMessageActions } from '../actions'
+import { t } from '../text'
+
+const { message } = defineProps<{ message: Message }>()
+
+const actions = useMessageActions()
+const total = computed(() => message.sibling_ids.length)
+const position = computed(() => message.sibling_ids.indexOf(message.id) + 1)
+
+// At either end an arrow is only marked as disabled: a disabled button would drop the focus.
+function arrow(step: number) {
+  const sibling = message.sibling_ids[position.value - 1 + step]
+  return {
+    size: 'sm' as const,
+    class: 'w-7! aria-disabled:cursor-default aria-disabled:bg-transparent! aria-disabled:text-disabled!',
+    'aria-disabled': !sibling,
+    onClick: () => sibling && actions.switchTo(sibling),
+  }
+}
+</script>
+
+<template>
+  <div
+    v-if="total > 1"
+    role="group"
+    :aria-label="t('message.version', { position, total })"
+    class="flex items-center text-xs text-tertiary tabular-nums"
+  >
+    <UiIconButton :icon="ChevronLeft" :label="t('message.previous')" v-bind="arrow(-1)" />
+    <span aria-live="polite">{{ position }} / {{ total }}</span>
+    <UiIconButton :icon="ChevronRight" :label="t('message.next')" v-bind="arrow(1)" />
+  </div>
+</template>

@@ -1,0 +1,58 @@
+<script setup lang="ts">
+import { ChevronDown, Info, RefreshCw } from '@lucide/vue'
+import { ref } from 'vue'
+import type { Message } from '@/api/types'
+import { formatDateTime, formatNumber } from '@/i18n/format'
+import UiCopyButton from '@/ui/UiCopyButton.vue'
+import UiIconButton from '@/ui/UiIconButton.vue'
+import { useMessageActions } from '../actions'
+import { textOf } from '../branch'
+import { useModels } from '../models'
+import ModelPicker from '../picker/ModelPicker.vue'
+import { t } from '../text'
+
+const { message } = defineProps<{ message: Message }>()
+
+const actions = useMessageActions()
+const models = useModels()
+const showsUsage = ref(false)
+
+function describe({ input_tokens, output_tokens, cost }: NonNullable<Message['usage']>): string {
+  const tokens = t('message.tokens', { input: formatNumber(input_tokens), output: formatNumber(output_tokens) })
+  const digits = cost && cost < 0.1 ? { maximumSignificantDigits: 2 } : {}
+  const price = cost !== null && formatNumber(cost, { style: 'currency', currency: 'USD', ...digits })
+  return [tokens, price, formatDateTime(message.created_at)].filter(Boolean).join(' · ')
+}
+</script>
+
+<template>
+  <span v-if="message.status === 'stopped'" class="px-2">{{ t('message.stopped') }}</span>
+  <UiCopyButton v-if="textOf(message)" :text="textOf(message)" />
+  <UiIconButton :icon="RefreshCw" :label="t('message.regenerate')" size="sm" @click="actions.regenerate(message)" />
+  <UiIconButton
+    v-if="message.usage"
+    :icon="Info"
+    :label="t('message.details')"
+    size="sm"
+    :aria-expanded="showsUsage"
+    @click="showsUsage = !showsUsage"
+  />
+  <ModelPicker
+    v-if="message.model"
+    v-slot="trigger"
+    :current="message.model"
+    @choose="actions.regenerate(message, $event)"
+  >
+    <button
+      type="button"
+      v-bind="trigger"
+      :title="t('message.regenerateWith')"
+      class="flex h-8 max-w-56 items-center gap-1 rounded-md px-2 transition-colors hover:bg-ghost hover:text-primary"
+    >
+      <span class="truncate">{{ models.nameOf(message.model) }}</span>
+      <span class="sr-only">({{ t('message.regenerateWith') }})</span>
+      <ChevronDown class="size-3 shrink-0" aria-hidden="true" />
+    </button>
+  </ModelPicker>
+  <span v-if="showsUsage && message.usage" class="px-2">{{ describe(message.usage) }}</span>
+</template>

@@ -1,0 +1,57 @@
+<script setup lang="ts">
+import { Pencil } from '@lucide/vue'
+import { computed, useTemplateRef, watch } from 'vue'
+import type { Message } from '@/api/types'
+import UiCopyButton from '@/ui/UiCopyButton.vue'
+import UiIconButton from '@/ui/UiIconButton.vue'
+import { useMessageActions } from '../actions'
+import { textOf } from '../branch'
+import { t } from '../text'
+import BranchArrows from './BranchArrows.vue'
+import MessageEditor from './MessageEditor.vue'
+
+const { message } = defineProps<{ message: Message }>()
+
+const actions = useMessageActions()
+const editButton = useTemplateRef<{ $el: HTMLElement }>('editButton')
+const text = computed(() => textOf(message))
+const edit = computed(() => (actions.edit.value?.messageId === message.id ? actions.edit.value : undefined))
+
+// The focus returns to where the edit began, unless it has moved on to another edit.
+watch(edit, () => actions.edit.value ?? editButton.value?.$el.focus({ preventScroll: true }), { flush: 'post' })
+</script>
+
+<template>
+  <article data-role="user" class="group flex flex-col items-end">
+    <h2 class="sr-only">{{ t('message.you') }}</h2>
+    <MessageEditor
+      v-if="edit"
+      v-model="edit.text"
+      v-model:model="edit.model"
+      @submit="actions.submitEdit(message)"
+      @cancel="actions.cancelEdit()"
+    />
+    <template v-else>
+      <div
+        data-part="text"
+        dir="auto"
+        class="max-w-[85%] rounded-2xl bg-tertiary px-4 py-2.5 leading-relaxed wrap-anywhere whitespace-pre-wrap"
+        v-text="text"
+      />
+      <div class="mt-0.5 flex">
+        <div class="flex transition-opacity pointer-fine:not-group-focus-within:not-group-hover:opacity-0">
+          <UiCopyButton :text />
+          <UiIconButton
+            ref="editButton"
+            :icon="Pencil"
+            :label="t('message.edit')"
+            size="sm"
+            data-unfolds
+            @click="actions.startEdit(message)"
+          />
+        </div>
+        <BranchArrows :message />
+      </div>
+    </template>
+  </article>
+</template>

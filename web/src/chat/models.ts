@@ -1,0 +1,42 @@
+import { defineStore } from 'pinia'
+import { computed, ref, shallowRef } from 'vue'
+import { api, unwrap } from '@/api/client'
+import type { Model } from '@/api/types'
+
+const PAGE_SIZE = 200
+
+/** The models that the user can chat with. */
+export const useModels = defineStore('models', () => {
+  const items = shallowRef<Model[]>([])
+  const defaultRef = ref<string | null>(null)
+  const loaded = ref(false)
+  const byRef = computed(() => new Map(items.value.map((model) => [model.ref, model])))
+  let latestLoad = 0
+
+  async function reload(): Promise<void> {
+    const load = ++latestLoad
+    const all: Model[] = []
+    let page
+    do {
+      const query: { limit: number; cursor?: string } = { limit: PAGE_SIZE, cursor: page?.next_cursor ?? undefined }
+      page = await unwrap(api.GET('/models', { params: { query } }))
+      all.push(...page.items)
+    } while (page.next_cursor)
+    if (load !== latestLoad) return
+    items.value = all
+    defaultRef.value = page.default_model
+    loaded.value = true
+  }
+
+  /** The first of these models that is on offer, or else the default one. */
+  function firstAvailable(...refs: (string | null | undefined)[]): string | undefined {
+    return [...refs, defaultRef.value].find((candidate) => byRef.value.has(candidate ?? '')) ?? items.value[0]?.ref
+  }
+
+  /** Also names a model that is no longer on offer. */
+  function nameOf(modelRef: string): string {
+    return byRef.value.get(modelRef)?.name || modelRef.slice(modelRef.indexOf('/') + 1)
+  }
+
+  return { items, byRef, loaded, reload, firstAvailable, nameOf }
+})

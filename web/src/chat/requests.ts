@@ -1,0 +1,35 @@
+import { api, unwrap } from '@/api/client'
+
+/** The ids of a message and its reply. The client chooses them, so sending twice stores once. */
+export interface TurnIds {
+  id: string
+  reply_id: string
+}
+
+/** A random UUID. `crypto.randomUUID` is missing on plain-http origins. */
+export function newId(): string {
+  const digits = crypto.getRandomValues(new Uint8Array(36))
+  return 'xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx'.replace(/[xy]/g, (kind, at: number) => {
+    const digit = (digits[at] ?? 0) % 16
+    return (kind === 'x' ? digit : 8 + (digit % 4)).toString(16)
+  })
+}
+
+/** What a chat asks of the server. */
+export function requestsFor(conversationId: string) {
+  const path = { id: conversationId }
+  const about = (messageId: string) => ({ path: { ...path, message_id: messageId } })
+  return {
+    create: () => unwrap(api.POST('/conversations', { body: path })),
+    page: (cursor?: string) => unwrap(api.GET('/conversations/{id}/messages', { params: { path, query: { cursor } } })),
+    send: (body: TurnIds & { text: string; model?: string }) =>
+      unwrap(api.POST('/conversations/{id}/messages', { params: { path }, body })),
+    edit: (messageId: string, body: TurnIds & { text: string; model?: string }) =>
+      unwrap(api.POST('/conversations/{id}/messages/{message_id}/edit', { params: about(messageId), body })),
+    regenerate: (messageId: string, body: { reply_id: string; model?: string }) =>
+      unwrap(api.POST('/conversations/{id}/messages/{message_id}/regenerate', { params: about(messageId), body })),
+    setLeaf: (messageId: string) =>
+      unwrap(api.PATCH('/conversations/{id}', { params: { path }, body: { leaf_id: messageId } })),
+    stop: () => unwrap(api.POST('/conversations/{id}/stop', { params: { path } })),
+  }
+}

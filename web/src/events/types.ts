@@ -1,0 +1,38 @@
+import type { Conversation, Message } from '@/api/types'
+
+/** A piece of a reply. `offset` counts UTF-16 units within part number `part`. */
+export interface Delta {
+  conversation_id: string
+  message_id: string
+  attempt: number
+  part: number
+  type: 'text' | 'reasoning'
+  offset: number
+  text: string
+}
+
+interface MessageChange {
+  conversation_id: string
+  message_id: string
+  message: Message
+}
+
+/** The server's events by name. */
+export interface EventMap {
+  ready: object
+  resync: object
+  'account.changed': object
+  'conversation.updated': { conversation_id: string; conversation: Conversation }
+  'conversation.deleted': { conversation_id: string }
+  'message.updated': MessageChange
+  'message.finished': MessageChange & { status: Message['status'] }
+  'message.delta': Delta
+}
+
+export type ServerEvent = { [T in keyof EventMap]: { type: T; data: EventMap[T] } }[keyof EventMap]
+
+/** What a tab is told: the server's events, and that the connection broke. */
+export type StreamEvent = ServerEvent | { type: 'disconnected'; data: object }
+
+/** What a tab asks of the shared worker. */
+export type TabRequest = { type: 'join'; userId: string } | { type: 'leave' } | { type: 'retry' }
