@@ -62,22 +62,26 @@ type Models struct {
 
 // Provider is an OpenAI-compatible endpoint that the operator offers to everyone.
 type Provider struct {
-	Name    string  `toml:"name"`
-	Preset  string  `toml:"preset"`
-	BaseURL string  `toml:"base_url"`
-	Models  []Model `toml:"models"`
+	Name    string `toml:"name"`
+	Preset  string `toml:"preset"`
+	BaseURL string `toml:"base_url"`
+	// MaxTokensField names the cap on the output, where the preset has it wrong.
+	MaxTokensField string  `toml:"max_tokens_field"`
+	Models         []Model `toml:"models"`
 }
 
 // Model is one model of a configured provider. What is left out is guessed from the id.
 type Model struct {
 	ID            string `toml:"id"`
 	Name          string `toml:"name"`
+	Kind          string `toml:"kind"`
 	Tools         *bool  `toml:"tools"`
 	Vision        *bool  `toml:"vision"`
 	ContextWindow int    `toml:"context_window"`
 	// Prices are in US dollars per million tokens.
-	InputPrice  *float64 `toml:"input_price"`
-	OutputPrice *float64 `toml:"output_price"`
+	InputPrice       *float64 `toml:"input_price"`
+	OutputPrice      *float64 `toml:"output_price"`
+	CachedInputPrice *float64 `toml:"cached_input_price"`
 }
 
 // Web is the look of the UI.
