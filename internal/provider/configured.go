@@ -32,7 +32,7 @@ type configured struct {
 	mu       sync.Mutex // guards all below
 	models   []Entry
 	syncedAt *time.Time
-	failure  *Failure
+	failure  *Trouble
 	askedAt  time.Time
 	pending  chan struct{} // closed when the running fetch ends
 }
@@ -140,7 +140,7 @@ func (c *configured) startFetch(ctx context.Context) {
 		if err != nil && c.failure == nil {
 			slog.Warn("a provider did not list its models", "provider", c.name, "error", err)
 		}
-		if c.failure = failureIn(err); err == nil {
+		if c.failure = troubleIn(err); err == nil {
 			c.models, c.syncedAt = make([]Entry, len(found)), new(time.Now())
 			for i, model := range found {
 				c.models[i] = c.entry(model.ID, model.Facts)

@@ -76,6 +76,15 @@ var presets = []Preset{
 // Presets lists the kinds of provider. The last one fits any other.
 func Presets() []Preset { return slices.Clone(presets) }
 
+// PresetURLs maps each preset's id to its base URL, for checking the config.
+func PresetURLs() map[string]string {
+	urls := map[string]string{}
+	for _, preset := range presets {
+		urls[preset.ID] = preset.BaseURL
+	}
+	return urls
+}
+
 // findPreset takes the id or the name, in any case.
 func findPreset(name string) (Preset, bool) {
 	for _, preset := range presets {

@@ -42,19 +42,19 @@ type Provider struct {
 	ModelCount     int               `json:"model_count"`
 	EnabledCount   int               `json:"enabled_count"`
 	SyncedAt       *time.Time        `json:"synced_at"`
-	SyncError      *Failure          `json:"sync_error,omitempty" doc:"Why the last sync failed."`
-	Inactive       *Failure          `json:"inactive,omitempty" doc:"Why the config keeps it from being used."`
+	SyncError      *Trouble          `json:"sync_error,omitempty" doc:"Why the last sync failed."`
+	Inactive       *Trouble          `json:"inactive,omitempty" doc:"Why the config keeps it from being used."`
 }
 
-// Failure is something wrong with a provider.
-type Failure struct {
+// Trouble is something wrong with a provider.
+type Trouble struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
 }
 
-func failureIn(err error) *Failure {
+func troubleIn(err error) *Trouble {
 	if known, ok := problem.As(err); ok && known != nil {
-		return &Failure{known.Code, known.Message}
+		return &Trouble{known.Code, known.Message}
 	}
 	return nil
 }
@@ -118,7 +118,7 @@ func (r *Registry) views(ctx context.Context, actor Actor, only *uuid.UUID) ([]P
 		}
 		view := e.view()
 		view.ModelCount, view.EnabledCount, view.SyncedAt, view.SyncError = row.Models, row.Enabled, row.SyncedAt, row.SyncError
-		view.Inactive = failureIn(r.inactive(e))
+		view.Inactive = troubleIn(r.inactive(e))
 		views[i] = view
 	}
 	return views, nil
@@ -128,6 +128,9 @@ func (r *Registry) views(ctx context.Context, actor Actor, only *uuid.UUID) ([]P
 func (r *Registry) Create(ctx context.Context, actor Actor, settings Settings, shared bool) (Provider, error) {
 	if shared && !actor.Admin {
 		return Provider{}, errNotAdmin
+	}
+	if err := r.limitCalls(ctx, actor); err != nil {
+		return Provider{}, err
 	}
 	owner := &actor.ID
 	if shared {
@@ -152,6 +155,9 @@ func (r *Registry) Create(ctx context.Context, actor Actor, settings Settings, s
 
 // Update changes a provider, and fetches its models again if the way to reach it changed.
 func (r *Registry) Update(ctx context.Context, actor Actor, id uuid.UUID, settings Settings) (Provider, error) {
+	if err := r.limitCalls(ctx, actor); err != nil {
+		return Provider{}, err
+	}
 	var before, after endpoint
 	err := r.whileLocked(ctx, actor, id, func(tx *database.Tx, e endpoint) (err error) {
 		var sealed []byte

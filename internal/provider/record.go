@@ -31,7 +31,7 @@ type record struct {
 	Name, Preset, BaseURL, MaxTokensField string
 	Credentials                           []byte
 	SyncedAt                              *time.Time
-	SyncError                             *Failure
+	SyncError                             *Trouble
 	Personal, Guarded                     bool
 }
 

@@ -4,16 +4,23 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
 	"planchat/internal/database"
 	"planchat/internal/llm"
 	"planchat/internal/problem"
+	"planchat/internal/ratelimit"
 )
+
+const callsPerMinute = 60
 
 // Sync fetches a provider's models again, and keeps every edit. If the provider fails, so does Sync, and the models stay.
 func (r *Registry) Sync(ctx context.Context, actor Actor, id uuid.UUID) (Provider, error) {
+	if err := r.limitCalls(ctx, actor); err != nil {
+		return Provider{}, err
+	}
 	e, err := r.findCallable(ctx, actor, id)
 	if err != nil {
 		return Provider{}, err
@@ -23,6 +30,14 @@ func (r *Registry) Sync(ctx context.Context, actor Actor, id uuid.UUID) (Provide
 		err = problem.New(problem.Upstream, view.SyncError.Code, "%s", view.SyncError.Message)
 	}
 	return view, err
+}
+
+// limitCalls keeps a user from having the server flood an address with tests and syncs.
+func (r *Registry) limitCalls(ctx context.Context, actor Actor) error {
+	if actor.Admin {
+		return nil
+	}
+	return ratelimit.Take(ctx, r.db, ratelimit.Limit{Key: "provider calls " + actor.ID.String(), Attempts: callsPerMinute, Window: time.Minute})
 }
 
 func (r *Registry) findCallable(ctx context.Context, actor Actor, id uuid.UUID) (endpoint, error) {
@@ -44,7 +59,7 @@ func (r *Registry) syncAndGet(ctx context.Context, actor Actor, e endpoint) (Pro
 			return nil // It was changed meanwhile, and whoever did that is fetching the right list.
 		}
 		if fetchErr != nil {
-			_, err := tx.Exec(ctx, `UPDATE providers SET sync_error = $2 WHERE id = $1`, e.id, failureIn(fetchErr))
+			_, err := tx.Exec(ctx, `UPDATE providers SET sync_error = $2 WHERE id = $1`, e.id, troubleIn(fetchErr))
 			return err
 		}
 		return storeList(ctx, tx, e.id, models)
@@ -81,6 +96,9 @@ const testTokens = 16
 // Test tries settings without saving them, on top of those of a saved provider if id is not nil. It returns how many
 // models the provider lists. Given a model's id, it asks that model for a few words instead.
 func (r *Registry) Test(ctx context.Context, actor Actor, id *uuid.UUID, settings Settings, modelID string) (modelCount int, err error) {
+	if err := r.limitCalls(ctx, actor); err != nil {
+		return 0, err
+	}
 	e := endpoint{guarded: !actor.Admin}
 	if id != nil {
 		e, err = r.findCallable(ctx, actor, *id)
