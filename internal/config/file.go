@@ -18,7 +18,7 @@ import (
 
 // read merges one file into cfg.
 func (r *report) read(path string, cfg *Config) {
-	raw, err := os.ReadFile(path)
+	raw, err := os.ReadFile(path) //nolint:gosec // The operator names the file.
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}

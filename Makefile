@@ -1,0 +1,117 @@
+# `make run` builds and starts planchat. `make help` lists the rest.
+
+GOLANGCI_LINT_VERSION := 2.12.2
+WORKFLOWCHECK_VERSION := 0.6.0
+AIR_VERSION           := 1.67.4
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+export CGO_ENABLED := 0
+
+TOOLS         := $(CURDIR)/.cache/tools
+GOLANGCI_LINT ?= .cache/tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+WORKFLOWCHECK := .cache/tools/workflowcheck-$(WORKFLOWCHECK_VERSION)/workflowcheck
+AIR           := .cache/tools/air-$(AIR_VERSION)/air
+
+NODE_MODULES := web/node_modules/.package-lock.json
+UI           := web/dist/app/index.html
+# Folders count too: removing a file changes nothing else.
+UI_SOURCES   := $(shell find web/src web/public ! -name '*.test.ts' ! -name '* *') web/index.html web/vite.config.ts
+
+# These hold the Temporal server, which takes minutes to compile or analyse anew.
+HEAVY := ./cmd/planchat ./temporal/embedded
+LIGHT  = $(filter-out $(HEAVY),$(patsubst planchat/%,./%,$(shell go list -e -find -tags '$(1)' ./...)))
+# These drive bin/planchat, so the race detector would see only the test itself.
+PROCESS_TESTS := ./test/process
+
+.PHONY: help run build dev demo bench generate lint lint-go lint-workflows lint-web lint-generated \
+	test test-go test-web test-browser test-interop test-live clean FORCE
+.DELETE_ON_ERROR:
+.DEFAULT_GOAL := help
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
+
+run: build ## Build what is stale and serve on http://127.0.0.1:8080 (ARGS adds flags)
+	@exec bin/planchat serve $(ARGS)
+
+build: bin/planchat ## Write bin/planchat, with the UI inside
+
+dev: $(NODE_MODULES) $(AIR) ## Serve on http://127.0.0.1:5173, reloading the UI and the Go code on change
+	@exec scripts/dev $(AIR)
+
+demo: bin/planchat bin/demo ## Look around with a scripted model: no key, no sign-up
+	@exec bin/demo $(ARGS)
+
+bench: bin/planchat bin/bench ## Measure latency, load and size (BENCH_FLAGS adds flags)
+	bin/bench $(BENCH_FLAGS)
+
+generate: $(NODE_MODULES) ## Rewrite the OpenAPI document and the typed client
+	@mkdir -p .cache
+	go run ./cmd/openapi > .cache/openapi.json
+	cp .cache/openapi.json web/src/api/openapi.json
+	cd web && npm run --silent generate
+
+lint: lint-go lint-workflows lint-web lint-generated ## Run every linter and check the generated files
+
+# The linters that the second pass leaves out would analyse every package that the Temporal server imports.
+lint-go: $(GOLANGCI_LINT)
+	$(GOLANGCI_LINT) run $(call LIGHT,interop live)
+	$(GOLANGCI_LINT) run --disable govet,staticcheck,unused,nilnesserr,bodyclose,noctx,unparam,gosec $(HEAVY)
+
+lint-workflows: $(WORKFLOWCHECK)
+	$(WORKFLOWCHECK) -test=false ./workflows/...
+
+lint-web: $(NODE_MODULES)
+	cd web && npm run --silent lint && npm run --silent typecheck
+
+lint-generated: $(NODE_MODULES)
+	scripts/check-generated
+
+test: test-go test-web test-browser ## Run the Go, Vitest and browser tests
+
+test-go: bin/planchat
+	scripts/with-services sh -ec '\
+		CGO_ENABLED=1 go test -race -count=1 $(GO_TEST_FLAGS) $(filter-out $(PROCESS_TESTS),$(call LIGHT)); \
+		go test -count=1 $(GO_TEST_FLAGS) $(PROCESS_TESTS)'
+
+test-web: $(NODE_MODULES)
+	cd web && npm test
+
+test-browser: bin/planchat bin/demo
+	scripts/ensure-browser
+	cd web && npm run test:browser
+
+test-interop: bin/planchat ## Test behind nginx and on a standalone Temporal (both must be on the PATH)
+	go test -count=1 -tags interop $(GO_TEST_FLAGS) ./test/interop
+
+test-live: bin/planchat ## Test against a real model (see docs/development.md)
+	scripts/with-services go test -count=1 -v -timeout 30m -tags live $(GO_TEST_FLAGS) ./test/live
+
+clean: ## Remove what was built; data directories stay
+	rm -rf bin .cache web/dist/app
+
+# Go knows best what is stale, so it is always asked.
+bin/planchat: $(UI) FORCE
+	@scripts/go-build $@ ./cmd/planchat -X main.version=$(VERSION)
+
+bin/%: FORCE
+	@scripts/go-build $@ ./cmd/$*
+
+$(UI): $(NODE_MODULES) $(UI_SOURCES)
+	@echo 'Building the UI'
+	@cd web && npm run --silent build -- --logLevel warn
+
+$(NODE_MODULES): web/package-lock.json
+	@echo "Installing the UI's packages"
+	@cd web && npm ci --include=dev --no-audit --no-fund
+	@touch $@
+
+# Tools are installed apart from go.mod, so that their dependencies never move ours.
+.cache/tools/golangci-lint-%/golangci-lint:
+	GOBIN='$(TOOLS)/golangci-lint-$*' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$*
+
+.cache/tools/workflowcheck-%/workflowcheck:
+	GOBIN='$(TOOLS)/workflowcheck-$*' go install go.temporal.io/sdk/contrib/tools/workflowcheck@v$*
+
+.cache/tools/air-%/air:
+	GOBIN='$(TOOLS)/air-$*' go install github.com/air-verse/air@v$*
