@@ -25,7 +25,7 @@ type link struct{ UserID *uuid.UUID }
 func (s *Store) NeedsSetup(ctx context.Context) (bool, error) { return needsSetup(ctx, s.db) }
 
 func needsSetup(ctx context.Context, q database.Querier) (needed bool, err error) {
-	if err := q.QueryRow(ctx, `SELECT NOT EXISTS (SELECT FROM users WHERE admin AND email <> $1)`, devEmail).Scan(&needed); err != nil {
+	if err := q.QueryRow(ctx, `SELECT NOT EXISTS (SELECT FROM users WHERE admin AND email <> $1)`, DevEmail).Scan(&needed); err != nil {
 		return false, fmt.Errorf("look for an admin: %w", err)
 	}
 	return needed, nil

@@ -20,9 +20,11 @@ import (
 	"planchat/internal/problem"
 )
 
+// DevEmail is the address of the admin that everyone is under DEV_ONLY_NO_AUTH.
+const DevEmail = "dev@localhost"
+
 const (
 	maxEmailBytes = 254
-	devEmail      = "dev@localhost"
 	userColumns   = `u.id, u.email, u.name, u.admin, u.language, u.theme`
 )
 
@@ -103,11 +105,11 @@ func (s *Store) ByID(ctx context.Context, id uuid.UUID) (User, error) {
 	return database.One[User](ctx, s.db, ErrNoUser, `SELECT `+userColumns+` FROM users u WHERE id = $1`, id)
 }
 
-// DevUser returns the admin that everyone is under DEV_ONLY_NO_AUTH, and creates it if need be.
+// DevUser returns the admin with [DevEmail], and creates it if need be.
 func (s *Store) DevUser(ctx context.Context) (User, error) {
 	return database.One[User](ctx, s.db, ErrNoUser, `
 		INSERT INTO users AS u (id, email, name, admin) VALUES ($1, $2, 'Developer', true)
-		ON CONFLICT (email) DO UPDATE SET admin = true RETURNING `+userColumns, uuid.New(), devEmail)
+		ON CONFLICT (email) DO UPDATE SET admin = true RETURNING `+userColumns, uuid.New(), DevEmail)
 }
 
 // ProfileChange sets the fields that it has.

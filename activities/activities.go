@@ -1,0 +1,60 @@
+// Package activities is the workflows' side effects. Each is thin, and safe to run again.
+package activities
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+	"go.temporal.io/sdk/activity"
+
+	"planchat/internal/turn"
+)
+
+// heartbeatInterval is well inside the heartbeat timeout that the workflows set.
+const heartbeatInterval = time.Second
+
+// Activities holds what the activities work with. Its method names are in workflow histories, and never change.
+type Activities struct {
+	Turns *turn.Runner
+}
+
+// Advance takes the next step of a conversation.
+func (a *Activities) Advance(ctx context.Context, conversationID uuid.UUID) (turn.Next, error) {
+	ctx, done := untilShutdown(ctx)
+	defer done()
+	return a.Turns.Advance(ctx, conversationID)
+}
+
+// NameConversation has the model write a title.
+func (a *Activities) NameConversation(ctx context.Context, conversationID uuid.UUID) error {
+	ctx, done := untilShutdown(ctx)
+	defer done()
+	return a.Turns.Name(ctx, conversationID)
+}
+
+// untilShutdown heartbeats, and returns a context that ends with the worker or at the activity's deadline.
+// It does not end when Temporal is unreachable: the work goes on, and PostgreSQL says whose it is.
+func untilShutdown(ctx context.Context) (context.Context, func()) {
+	work, cancel := context.WithDeadline(context.WithoutCancel(ctx), activity.GetInfo(ctx).Deadline)
+	go func() {
+		select {
+		case <-activity.GetWorkerStopChannel(ctx):
+			cancel()
+		case <-work.Done():
+		}
+	}()
+	go func() {
+		ticker := time.NewTicker(heartbeatInterval)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-ticker.C:
+				activity.RecordHeartbeat(ctx)
+			case <-work.Done():
+				return
+			}
+		}
+	}()
+	return work, cancel
+}

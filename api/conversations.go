@@ -1,0 +1,77 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+
+	"github.com/google/uuid"
+
+	"planchat/internal/account"
+	"planchat/internal/conversation"
+	"planchat/internal/paging"
+	"planchat/internal/risk"
+)
+
+// ConversationRequest starts a conversation.
+type ConversationRequest struct {
+	ID uuid.UUID `json:"id,omitempty" format:"uuid" doc:"Choose one to make the request safe to repeat."`
+}
+
+type conversationQuery struct {
+	paging.Request
+	Query string `query:"q" maxLength:"200" doc:"Only those whose title contains this."`
+}
+
+// withBody is an input that has an id in its path and a body.
+type withBody[T any] struct {
+	ByID
+	Body T
+}
+
+func (s *Server) registerConversations() {
+	type one = body[conversation.Conversation]
+
+	register(s, operation{
+		ID: "conversation_list", Method: get, Path: "/conversations", Summary: "List your conversations, the last active first",
+		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+	}, func(ctx context.Context, caller account.Caller, in *conversationQuery) (*body[paging.List[conversation.Conversation]], error) {
+		return answer(s.Conversations.List(ctx, caller.ID, in.Query, in.Request))
+	})
+
+	register(s, operation{
+		ID: "conversation_create", Method: post, Path: "/conversations", Summary: "Start a conversation", Status: http.StatusCreated,
+		Access: signedIn, Risk: risk.Mutating, ForAgents: true,
+	}, func(ctx context.Context, caller account.Caller, in *body[*ConversationRequest]) (*one, error) {
+		request := cmp.Or(in.Body, &ConversationRequest{})
+		return answer(s.Conversations.Create(ctx, caller.ID, cmp.Or(request.ID, uuid.New())))
+	})
+
+	register(s, operation{
+		ID: "conversation_get", Method: get, Path: "/conversations/{id}", Summary: "Read a conversation's title and status",
+		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+	}, func(ctx context.Context, caller account.Caller, in *ByID) (*one, error) {
+		return answer(s.Conversations.Get(ctx, caller.ID, in.ID))
+	})
+
+	register(s, operation{
+		ID: "conversation_update", Method: patch, Path: "/conversations/{id}", Summary: "Rename a conversation, switch its branch or mark it as read",
+		Access: signedIn, Risk: risk.Mutating, ForAgents: true,
+	}, func(ctx context.Context, caller account.Caller, in *withBody[conversation.ConversationChange]) (*one, error) {
+		return answer(s.Conversations.Update(ctx, caller.ID, in.ID, in.Body))
+	})
+
+	register(s, operation{
+		ID: "conversation_delete", Method: remove, Path: "/conversations/{id}", Summary: "Delete a conversation, and end its running work",
+		Access: signedIn, Risk: risk.Destructive, ForAgents: true,
+	}, func(ctx context.Context, caller account.Caller, in *ByID) (*nothing, error) {
+		return nil, s.Conversations.Delete(ctx, caller.ID, in.ID)
+	})
+
+	register(s, operation{
+		ID: "conversation_stop", Method: post, Path: "/conversations/{id}/stop", Summary: "End the running reply and the queued ones",
+		Access: signedIn, Risk: risk.Mutating, ForAgents: true,
+	}, func(ctx context.Context, caller account.Caller, in *ByID) (*nothing, error) {
+		return nil, s.Conversations.Stop(ctx, caller.ID, in.ID)
+	})
+}

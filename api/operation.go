@@ -1,0 +1,109 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+	"github.com/google/uuid"
+
+	"planchat/internal/account"
+	"planchat/internal/risk"
+)
+
+// access says who may call an operation.
+type access string
+
+const (
+	anyone   access = "anyone"
+	signedIn access = "user"
+	admins   access = "admin"
+)
+
+// operation declares one thing that the API does. The route, the OpenAPI document and the UI's client come from it.
+type operation struct {
+	// ID is noun_verb, and the noun groups the documentation.
+	ID      string
+	Method  string
+	Path    string
+	Summary string
+	// Description adds what the summary and the schemas don't say.
+	Description string
+	// Status is that of success. Left out, it is 200, or 204 with no body.
+	Status int
+	Access access
+	Risk   risk.Level
+	// ForAgents offers the operation to agents and MCP clients. Never set it on one that approves,
+	// sets a tool policy, touches credentials or security settings, or is for admins.
+	ForAgents bool
+	// Responses describes an answer that is not JSON.
+	Responses map[string]*huma.Response
+}
+
+// The usual inputs and outputs of a handler.
+type (
+	nothing     struct{}
+	body[T any] struct{ Body T }
+	// ByID is an input's id from the path. It is exported so that embedding it works.
+	ByID struct {
+		ID uuid.UUID `path:"id" format:"uuid"`
+	}
+)
+
+// answer turns what a store returns into what a handler returns.
+func answer[T any](value T, err error) (*body[T], error) { return &body[T]{value}, err }
+
+type callerKey struct{}
+
+// register mounts an operation. The caller is checked before the body is read, and is zero for a visitor.
+func register[I, O any](s *Server, op operation, handle func(context.Context, account.Caller, *I) (*O, error)) {
+	if op.Access == "" || op.Risk == "" {
+		panic("operation " + op.ID + " must declare its access and its risk")
+	}
+	noun, _, _ := strings.Cut(op.ID, "_")
+	declared := huma.Operation{
+		OperationID: op.ID, Method: op.Method, Path: op.Path, Summary: op.Summary, Description: op.Description,
+		Tags: []string{noun}, DefaultStatus: op.Status, Responses: op.Responses,
+		MaxBodyBytes: maxRequestBytes, BodyReadTimeout: time.Minute,
+		Extensions: map[string]any{"x-access": op.Access, "x-risk": op.Risk, "x-for-agents": op.ForAgents},
+	}
+	if op.Access != anyone {
+		declared.Security = []map[string][]string{{"token": {}}, {"session": {}}}
+		declared.Middlewares = huma.Middlewares{s.admit(op.Access)}
+	}
+	huma.Register(s.operations, declared, func(ctx context.Context, in *I) (*O, error) {
+		caller, _ := ctx.Value(callerKey{}).(account.Caller)
+		out, err := handle(ctx, caller, in)
+		if err != nil {
+			return nil, asProblem(ctx, op.ID, err)
+		}
+		return out, nil
+	})
+}
+
+func (s *Server) admit(needed access) func(huma.Context, func(huma.Context)) {
+	return func(ctx huma.Context, next func(huma.Context)) {
+		r, w := humachi.Unwrap(ctx)
+		caller, err := s.authenticate(r)
+		if err == nil && needed == admins && !caller.Admin {
+			err = errAdminsOnly
+		}
+		if err != nil {
+			writeProblem(w, r, err)
+			return
+		}
+		next(huma.WithValue(ctx, callerKey{}, caller))
+	}
+}
+
+// Short names for declarations.
+const (
+	get    = http.MethodGet
+	post   = http.MethodPost
+	put    = http.MethodPut
+	patch  = http.MethodPatch
+	remove = http.MethodDelete
+)

@@ -1,0 +1,95 @@
+// Package api is planchat over HTTP: the operations under /api/v1, the event stream, the health checks and the UI.
+//
+// Handlers only translate. The rules, and the check that something is the caller's own, are in internal/.
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+	"github.com/go-chi/chi/v5"
+
+	"planchat/internal/account"
+	"planchat/internal/config"
+	"planchat/internal/conversation"
+	"planchat/internal/feed"
+	"planchat/internal/provider"
+)
+
+const basePath = "/api/v1"
+
+// Server holds what the handlers work with.
+type Server struct {
+	Config        config.Config
+	Version       string
+	Accounts      *account.Store
+	Conversations *conversation.Store
+	Providers     *provider.Registry
+	Feed          *feed.Feed
+	Health        Health
+	// UI holds the built web app.
+	UI fs.FS
+	// Draining ends when the server is about to stop, and the event streams with it.
+	Draining context.Context //nolint:containedctx // It is the server's lifetime, not a request's.
+
+	operations huma.API
+}
+
+// Handler returns all routes.
+func (s *Server) Handler() (http.Handler, error) {
+	sameOrigin, err := s.refuseCrossOrigin()
+	if err != nil {
+		return nil, err
+	}
+	router := chi.NewRouter()
+	router.Use(recoverPanics, securityHeaders, s.findClientAddress, s.refuseForeignHosts, sameOrigin, limitRequestSize)
+	s.Health.mount(router)
+	ui := newUI(s.UI)
+	router.Route(basePath, func(v1 chi.Router) {
+		v1.Use(noStore)
+		v1.NotFound(func(w http.ResponseWriter, r *http.Request) { writeProblem(w, r, errNoRoute) })
+		v1.Get("/docs", ui.serveIndex)
+		s.mountOperations(v1)
+	})
+	router.Get("/logo", s.serveLogo)
+	router.NotFound(ui.ServeHTTP)
+	return router, nil
+}
+
+// OpenAPI returns the document that describes the operations.
+func OpenAPI() ([]byte, error) {
+	var s Server
+	s.mountOperations(chi.NewRouter())
+	document, err := json.MarshalIndent(s.operations.OpenAPI(), "", "  ")
+	if err != nil {
+		return nil, fmt.Errorf("write the OpenAPI document: %w", err)
+	}
+	return append(document, '\n'), nil
+}
+
+func (s *Server) mountOperations(router chi.Router) {
+	settings := huma.DefaultConfig("planchat", "1")
+	settings.Info.Description = "Send an API token as `Authorization: Bearer`. Errors are RFC 9457 problems with a stable `code`."
+	settings.Servers = []*huma.Server{{URL: basePath}}
+	settings.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
+		"token":   {Type: "http", Scheme: "bearer"},
+		"session": {Type: "apiKey", In: "cookie", Name: sessionCookie},
+	}
+	// huma's own pages load from a CDN, and its hook adds a $schema member to every answer.
+	settings.DocsPath, settings.SchemasPath, settings.CreateHooks = "", "", nil
+	s.operations = humachi.New(router, settings)
+
+	s.registerInstance()
+	s.registerSessions()
+	s.registerProfile()
+	s.registerTokens()
+	s.registerConversations()
+	s.registerMessages()
+	s.registerEvents()
+	//PROVIDERS
+}

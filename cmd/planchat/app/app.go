@@ -1,0 +1,175 @@
+// Package app wires planchat's parts together. The commands and the tests start the same thing.
+package app
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync"
+	"time"
+
+	"planchat/activities"
+	"planchat/api"
+	"planchat/internal/account"
+	"planchat/internal/bus"
+	"planchat/internal/config"
+	"planchat/internal/conversation"
+	"planchat/internal/database"
+	"planchat/internal/event"
+	"planchat/internal/feed"
+	"planchat/internal/outbox"
+	"planchat/internal/provider"
+	"planchat/internal/ratelimit"
+	"planchat/internal/secret"
+	"planchat/internal/stream"
+	"planchat/internal/turn"
+	"planchat/internal/wake"
+	"planchat/temporal"
+	"planchat/web"
+)
+
+// Options say what this process does. The fields after Version are for tests.
+type Options struct {
+	// Worker runs the workflows and activities here.
+	Worker  bool
+	Version string
+
+	CheapPasswords bool
+	Providers      provider.Options
+	Temporal       temporal.Tuning
+}
+
+// App is a running planchat, short of its HTTP listener.
+type App struct {
+	cfg      config.Config
+	db       *database.DB
+	temporal *temporal.Client
+	server   *api.Server
+	handler  http.Handler
+	drain    context.CancelFunc
+	// The worker stops before the chores, which its activities need to the last.
+	worker, chores *group
+}
+
+// Start connects to a migrated database and starts the background work. Temporal may still be down.
+func Start(ctx context.Context, cfg config.Config, options Options) (*App, error) {
+	db, err := database.Open(ctx, cfg.Database.URL, cfg.Database.MaxConnections)
+	if err != nil {
+		return nil, err
+	}
+	client, err := temporal.NewClient(cfg, options.Temporal)
+	if err != nil {
+		db.Close()
+		return nil, err
+	}
+	a := &App{cfg: cfg, db: db, temporal: client, worker: newGroup(ctx), chores: newGroup(ctx), drain: func() {}}
+	if err := a.wire(ctx, options); err != nil {
+		a.Close()
+		return nil, err
+	}
+	return a, nil
+}
+
+func (a *App) wire(ctx context.Context, options Options) error {
+	cfg, db := a.cfg, a.db
+	providers, err := openProviders(ctx, db, cfg, options.Providers)
+	if err != nil {
+		return err
+	}
+	peers := bus.New(db)
+	events, hub, sendings := event.NewLog(db, peers), stream.NewHub(peers), outbox.New(db)
+	accounts := account.NewStore(db, account.Options{
+		Events: events, SessionLifetime: cfg.Auth.SessionLifetime.Duration, CheapPasswords: options.CheapPasswords,
+	})
+	conversations := &conversation.Store{DB: db, Bus: peers, Events: events, Outbox: sendings, Hub: hub, ModelTitles: cfg.Chat.Titles}
+	conversations.Listen()
+	turns := &turn.Runner{DB: db, Conversations: conversations, Models: providers, Prompt: turn.Prompt{turn.Introduction(cfg.Web.Name)}}
+
+	a.server = &api.Server{
+		Config: cfg, Version: options.Version, UI: web.Files(),
+		Accounts: accounts, Conversations: conversations, Providers: providers,
+		Feed:   &feed.Feed{Events: events, Hub: hub, Conversations: conversations},
+		Health: api.Health{{Name: "PostgreSQL", Run: db.Ping}, {Name: "Temporal and a worker", Run: a.temporal.Ready}},
+	}
+	a.server.Draining, a.drain = context.WithCancel(context.WithoutCancel(ctx))
+	if a.handler, err = a.server.Handler(); err != nil {
+		return err
+	}
+
+	a.chores.run(peers.Run, hub.Relay, events.Poll,
+		func(ctx context.Context) { sendings.Run(ctx, a.temporal.Send) },
+		func(ctx context.Context) {
+			wake.Every(ctx, 10*time.Minute, "delete expired rows", func(ctx context.Context) error {
+				return errors.Join(events.Prune(ctx), accounts.Prune(ctx), ratelimit.Prune(ctx, db))
+			})
+		})
+	if options.Worker {
+		a.chores.run(conversations.WatchSteps, func(ctx context.Context) { a.temporal.Revive(ctx, conversations) })
+		a.worker.run(func(ctx context.Context) { a.temporal.Work(ctx, &activities.Activities{Turns: turns}) })
+	}
+	return nil
+}
+
+func openProviders(ctx context.Context, db *database.DB, cfg config.Config, options provider.Options) (_ *provider.Registry, err error) {
+	var box *secret.Box
+	if key := cfg.Secrets.ConnectorEncryptionKey; key != "" {
+		if box, err = secret.NewBox(key); err != nil {
+			return nil, err
+		}
+	}
+	providers, err := provider.NewRegistry(db, cfg, box, options)
+	if err != nil {
+		return nil, err
+	}
+	return providers, providers.CheckKey(ctx)
+}
+
+// Handler serves the UI, the API and the health checks.
+func (a *App) Handler() http.Handler { return a.handler }
+
+// HealthHandler serves the health checks alone.
+func (a *App) HealthHandler() http.Handler { return a.server.Health.Handler() }
+
+// SetupLink returns a one-time link that creates the first admin, or "" if none is needed.
+func (a *App) SetupLink(ctx context.Context) (string, error) {
+	if a.cfg.Auth.DevOnlyNoAuth {
+		return "", nil
+	}
+	return a.server.Accounts.SetupLink(ctx, a.cfg.Auth.ExternalURL)
+}
+
+// Drain ends the event streams, which an HTTP server would otherwise wait for without end.
+func (a *App) Drain() { a.drain() }
+
+// Close stops everything. Running answers save their text and are handed back, for the next worker to take up.
+func (a *App) Close() {
+	a.Drain()
+	a.worker.stop()
+	a.chores.stop()
+	a.temporal.Close()
+	a.db.Close()
+}
+
+// group is some goroutines that stop together.
+type group struct {
+	ctx     context.Context //nolint:containedctx // It is the group's lifetime.
+	cancel  context.CancelFunc
+	running sync.WaitGroup
+}
+
+func newGroup(ctx context.Context) *group {
+	g := &group{}
+	g.ctx, g.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	return g
+}
+
+func (g *group) run(jobs ...func(context.Context)) {
+	for _, job := range jobs {
+		g.running.Go(func() { job(g.ctx) })
+	}
+}
+
+func (g *group) stop() {
+	g.cancel()
+	g.running.Wait()
+}

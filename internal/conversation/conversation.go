@@ -1,0 +1,172 @@
+// Package conversation is the record of what was said: conversations, and the tree of messages in each.
+//
+// Every change locks the conversation's row first, and commits together with its events and with
+// the outbox item that wakes the workflow. A conversation of another user is never found.
+package conversation
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+
+	"planchat/internal/bus"
+	"planchat/internal/cleantext"
+	"planchat/internal/database"
+	"planchat/internal/event"
+	"planchat/internal/outbox"
+	"planchat/internal/paging"
+	"planchat/internal/problem"
+	"planchat/internal/stream"
+)
+
+// The refusals about conversations.
+var (
+	ErrNotFound = problem.Missing("conversation")
+	errIDTaken  = problem.New(problem.Conflict, "id_taken", "This id is in use for something else. Send a new one.")
+	errNoTitle  = problem.New(problem.Invalid, "title_empty", "The title can't be empty.")
+)
+
+// Conversation is a tree of messages, one branch of which is shown.
+type Conversation struct {
+	ID        uuid.UUID  `json:"id" format:"uuid"`
+	Title     string     `json:"title" doc:"Empty until the first message."`
+	LeafID    *uuid.UUID `json:"leaf_id" format:"uuid" nullable:"true" doc:"The last message of the active branch."`
+	Status    string     `json:"status" enum:"idle,running,waiting"`
+	Unread    bool       `json:"unread"`
+	Model     *string    `json:"model" doc:"The model of the last message, and the default for the next."`
+	CreatedAt time.Time  `json:"created_at"`
+	UpdatedAt time.Time  `json:"updated_at"`
+}
+
+const (
+	unfinished          = `status IN ('pending', 'streaming')`
+	conversationColumns = `c.id, c.title, c.leaf_id,
+		CASE WHEN EXISTS (SELECT FROM messages WHERE conversation_id = c.id AND ` + unfinished + `) THEN 'running' ELSE 'idle' END,
+		c.unread, c.model, c.created_at, c.updated_at`
+)
+
+// Store keeps conversations. Set its fields, and then call [Store.Listen].
+type Store struct {
+	DB     *database.DB
+	Bus    *bus.Bus
+	Events *event.Log
+	Outbox *outbox.Outbox
+	Hub    *stream.Hub
+	// ModelTitles has the model name each conversation after its first answer.
+	ModelTitles bool
+
+	steps openSteps
+}
+
+// Create starts an empty conversation. The same id again returns the same one.
+func (s *Store) Create(ctx context.Context, userID, id uuid.UUID) (created Conversation, err error) {
+	err = s.DB.InTx(ctx, func(tx *database.Tx) error {
+		s.Events.Append(tx, userID, event.ConversationUpdated, id)
+		created, err = database.One[Conversation](ctx, tx, errIDTaken, `
+			INSERT INTO conversations AS c (id, user_id) VALUES ($1, $2)
+			ON CONFLICT (id) DO UPDATE SET title = c.title WHERE c.user_id = $2
+			RETURNING `+conversationColumns, id, userID)
+		return err
+	})
+	return created, err
+}
+
+// Get returns one of the user's conversations.
+func (s *Store) Get(ctx context.Context, userID, id uuid.UUID) (Conversation, error) {
+	return database.One[Conversation](ctx, s.DB, ErrNotFound,
+		`SELECT `+conversationColumns+` FROM conversations c WHERE id = $1 AND user_id = $2`, id, userID)
+}
+
+// GetAll returns those of ids that are the user's conversations.
+func (s *Store) GetAll(ctx context.Context, userID uuid.UUID, ids []uuid.UUID) ([]Conversation, error) {
+	return database.All[Conversation](ctx, s.DB,
+		`SELECT `+conversationColumns+` FROM conversations c WHERE id = ANY($1) AND user_id = $2`, ids, userID)
+}
+
+// List returns the user's conversations whose title contains query, the last active first.
+func (s *Store) List(ctx context.Context, userID uuid.UUID, query string, page paging.Request) (paging.List[Conversation], error) {
+	after, err := page.Position()
+	if err != nil {
+		return paging.List[Conversation]{}, err
+	}
+	found, err := database.All[Conversation](ctx, s.DB, `
+		SELECT `+conversationColumns+` FROM conversations c
+		WHERE user_id = $1 AND (updated_at, id) < ($2, $3) AND strpos(lower(title), lower($4)) > 0
+		ORDER BY updated_at DESC, id DESC LIMIT $5`, userID, after.Time, after.ID, cleantext.Line(query), page.Limit+1)
+	return paging.Cut(page, found, func(c Conversation) paging.Position { return paging.Position{Time: c.UpdatedAt, ID: c.ID} }), err
+}
+
+// ConversationChange sets the fields that it has.
+type ConversationChange struct { //nolint:revive // The name is that of its schema in the API.
+	Title  *string    `json:"title,omitempty" maxLength:"200"`
+	LeafID *uuid.UUID `json:"leaf_id,omitempty" format:"uuid" doc:"Any message. The branch goes on from it by the newest children."`
+	Unread *bool      `json:"unread,omitempty"`
+}
+
+// Update renames a conversation, switches its branch or marks it as read.
+func (s *Store) Update(ctx context.Context, userID, id uuid.UUID, change ConversationChange) (updated Conversation, err error) {
+	if change.Title != nil {
+		if change.Title = new(cleantext.Line(*change.Title)); *change.Title == "" {
+			return Conversation{}, errNoTitle
+		}
+	}
+	err = s.change(ctx, userID, id, func(tx *database.Tx, _ locked) error {
+		if change.LeafID != nil {
+			if change.LeafID, err = newestLeaf(ctx, tx, id, *change.LeafID); err != nil {
+				return err
+			}
+		}
+		updated, err = database.One[Conversation](ctx, tx, ErrNotFound, `
+			UPDATE conversations c SET title = coalesce($2, title), leaf_id = coalesce($3, leaf_id), unread = coalesce($4, unread),
+				title_source = CASE WHEN $2 IS NULL THEN title_source ELSE 'user' END
+			WHERE id = $1 RETURNING `+conversationColumns, id, change.Title, change.LeafID, change.Unread)
+		return err
+	})
+	return updated, err
+}
+
+// Delete removes a conversation with all its messages, and ends the work on it.
+func (s *Store) Delete(ctx context.Context, userID, id uuid.UUID) error {
+	return s.DB.InTx(ctx, func(tx *database.Tx) error {
+		deleted, err := tx.Exec(ctx, `DELETE FROM conversations WHERE id = $1 AND user_id = $2`, id, userID)
+		if err != nil {
+			return fmt.Errorf("delete the conversation: %w", err)
+		}
+		if deleted.RowsAffected() == 0 {
+			return ErrNotFound
+		}
+		s.Events.Append(tx, userID, event.ConversationDeleted, id)
+		s.interrupt(tx, id)
+		return nil
+	})
+}
+
+// Stalled lists the conversations that have had a reply unfinished for longer than age.
+func (s *Store) Stalled(ctx context.Context, age time.Duration) ([]uuid.UUID, error) {
+	return database.Column[uuid.UUID](ctx, s.DB,
+		`SELECT DISTINCT conversation_id FROM messages WHERE `+unfinished+` AND created_at < now() - $1::interval`, age)
+}
+
+// locked is a conversation as it is while a transaction holds its row.
+type locked struct {
+	ID, UserID uuid.UUID
+	LeafID     *uuid.UUID
+}
+
+// change runs fn with the conversation locked, and announces that it has changed.
+func (s *Store) change(ctx context.Context, userID, id uuid.UUID, fn func(*database.Tx, locked) error) error {
+	return s.DB.InTx(ctx, func(tx *database.Tx) error {
+		c, err := database.One[locked](ctx, tx, ErrNotFound,
+			`SELECT id, user_id, leaf_id FROM conversations WHERE id = $1 AND user_id = $2 FOR NO KEY UPDATE`, id, userID)
+		if err != nil {
+			return err
+		}
+		if err := fn(tx, c); err != nil {
+			return err
+		}
+		s.Events.Append(tx, userID, event.ConversationUpdated, id)
+		return nil
+	})
+}

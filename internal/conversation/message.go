@@ -1,0 +1,159 @@
+package conversation
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"planchat/internal/database"
+	"planchat/internal/paging"
+	"planchat/internal/problem"
+	"planchat/internal/stream"
+)
+
+// Role is who wrote a message.
+type Role string
+
+// The roles.
+const (
+	User      Role = "user"
+	Assistant Role = "assistant"
+)
+
+// Status is how far a reply has got. A user's message is always done.
+type Status string
+
+// The statuses. A reply moves from pending, maybe by streaming, to one of the other three, and stays there.
+const (
+	Pending   Status = "pending"
+	Streaming Status = "streaming"
+	Done      Status = "done"
+	Stopped   Status = "stopped"
+	Failed    Status = "failed"
+)
+
+// Ended reports whether the status is final.
+func (s Status) Ended() bool { return s != Pending && s != Streaming }
+
+// The types of part.
+const (
+	PartText      = "text"
+	PartReasoning = "reasoning"
+)
+
+var errNoMessage = problem.Missing("message")
+
+// Message is what a user sent, or the reply to it. One reply holds all the steps of its turn.
+type Message struct {
+	ID             uuid.UUID     `json:"id" format:"uuid"`
+	ConversationID uuid.UUID     `json:"conversation_id" format:"uuid"`
+	ParentID       *uuid.UUID    `json:"parent_id" format:"uuid" nullable:"true"`
+	Role           Role          `json:"role" enum:"user,assistant"`
+	Status         Status        `json:"status" enum:"pending,streaming,done,stopped,failed"`
+	Attempt        int           `json:"attempt" doc:"Rises when text that was streamed is replaced."`
+	Revision       int           `json:"revision" doc:"Rises with each stored change."`
+	Parts          []Part        `json:"parts"`
+	Model          *string       `json:"model"`
+	SiblingIDs     []uuid.UUID   `json:"sibling_ids" format:"uuid" doc:"The message and its other versions, oldest first."`
+	Error          *MessageError `json:"error"`
+	Usage          *MessageUsage `json:"usage"`
+	CreatedAt      time.Time     `json:"created_at"`
+}
+
+// Part is one piece of a message.
+type Part struct {
+	Type string `json:"type" enum:"text,reasoning"`
+	Text string `json:"text"`
+}
+
+// MessageError says why a reply failed or, on one that is done, why it is incomplete.
+type MessageError struct {
+	_       struct{} `nullable:"true"`
+	Code    string   `json:"code"`
+	Message string   `json:"message"`
+}
+
+// MessageUsage adds up the model calls of a reply.
+type MessageUsage struct {
+	_            struct{} `nullable:"true"`
+	InputTokens  int64    `json:"input_tokens"`
+	OutputTokens int64    `json:"output_tokens"`
+	Cost         *float64 `json:"cost" doc:"In US dollars. Null where the price is unknown."`
+}
+
+// StreamParts returns the parts as the stream sees them.
+func (m Message) StreamParts() []stream.Part {
+	parts := make([]stream.Part, len(m.Parts))
+	for i, part := range m.Parts {
+		parts[i] = stream.Part{Type: part.Type, Text: part.Text}
+	}
+	return parts
+}
+
+const messageColumns = `m.id, m.conversation_id, m.parent_id, m.role, m.status, m.attempt, m.revision,
+	coalesce((SELECT jsonb_agg(jsonb_build_object('type', type, 'text', text) ORDER BY position)
+		FROM message_parts WHERE message_id = m.id), '[]') || coalesce(m.draft, '[]'),
+	m.model,
+	CASE WHEN m.parent_id IS NULL
+		THEN array(SELECT id FROM messages WHERE conversation_id = m.conversation_id AND parent_id IS NULL ORDER BY seq)
+		ELSE array(SELECT id FROM messages WHERE conversation_id = m.conversation_id AND parent_id = m.parent_id ORDER BY seq) END,
+	m.error,
+	(SELECT jsonb_build_object('input_tokens', sum(input_tokens), 'output_tokens', sum(output_tokens), 'cost', sum(cost))
+		FROM model_calls WHERE message_id = m.id AND conversation_id = m.conversation_id HAVING count(*) > 0),
+	m.created_at`
+
+// Messages returns the newest page of the active branch, oldest first. Its cursor leads to older ones.
+func (s *Store) Messages(ctx context.Context, userID, id uuid.UUID, page paging.Request) (list paging.List[Message], err error) {
+	c, err := s.Get(ctx, userID, id)
+	if err != nil {
+		return list, err
+	}
+	newest := c.LeafID
+	if page.Cursor != "" {
+		cursor, err := uuid.Parse(page.Cursor)
+		if err != nil {
+			return list, paging.ErrCursor
+		}
+		newest = &cursor
+	}
+	list.Items, err = database.All[Message](ctx, s.DB, `
+		WITH RECURSIVE branch AS (
+			SELECT m, 1 AS depth FROM messages m WHERE id = $1 AND conversation_id = $2
+			UNION ALL
+			SELECT parent, depth + 1 FROM branch,
+				LATERAL (SELECT p AS parent FROM messages p WHERE p.id = (branch.m).parent_id LIMIT 1) up
+			WHERE depth < $3)
+		SELECT `+messageColumns+` FROM (SELECT (m).*, depth FROM branch) m ORDER BY depth`, newest, id, page.Limit)
+	if err != nil {
+		return list, err
+	}
+	slices.Reverse(list.Items)
+	if len(list.Items) == 0 && page.Cursor != "" {
+		return list, paging.ErrCursor
+	}
+	if len(list.Items) > 0 && list.Items[0].ParentID != nil {
+		list.NextCursor = new(list.Items[0].ParentID.String())
+	}
+	return list, nil
+}
+
+// MessagesByID returns those of ids that are the user's messages.
+func (s *Store) MessagesByID(ctx context.Context, userID uuid.UUID, ids []uuid.UUID) ([]Message, error) {
+	return database.All[Message](ctx, s.DB, `
+		SELECT `+messageColumns+` FROM messages m
+		WHERE m.id = ANY($1) AND (SELECT user_id FROM conversations WHERE id = m.conversation_id) = $2`, ids, userID)
+}
+
+// newestLeaf goes down from a message, by the newest child each time.
+func newestLeaf(ctx context.Context, q database.Querier, conversationID, from uuid.UUID) (*uuid.UUID, error) {
+	leaf, err := database.One[struct{ ID uuid.UUID }](ctx, q, errNoMessage, `
+		WITH RECURSIVE down AS (
+			SELECT id, seq FROM messages WHERE id = $1 AND conversation_id = $2
+			UNION ALL
+			SELECT child.* FROM down, LATERAL (
+				SELECT id, seq FROM messages WHERE conversation_id = $2 AND parent_id = down.id ORDER BY seq DESC LIMIT 1) child)
+		SELECT id FROM down ORDER BY seq DESC LIMIT 1`, from, conversationID)
+	return &leaf.ID, err
+}

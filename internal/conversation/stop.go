@@ -1,0 +1,52 @@
+package conversation
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/google/uuid"
+
+	"planchat/internal/database"
+	"planchat/internal/event"
+)
+
+// Stop ends the running reply and the queued ones. Text that was written stays.
+func (s *Store) Stop(ctx context.Context, userID, id uuid.UUID) error {
+	return s.change(ctx, userID, id, func(tx *database.Tx, c locked) error {
+		type reply struct {
+			ID          uuid.UUID
+			InModelCall bool
+		}
+		replies, err := database.All[reply](ctx, tx, `
+			WITH marked AS (UPDATE messages SET stop_requested = true WHERE conversation_id = $1 AND `+unfinished+` RETURNING *)
+			SELECT id, model_call_id IS NOT NULL FROM marked ORDER BY seq`, id)
+		if err != nil {
+			return fmt.Errorf("mark replies as stopped: %w", err)
+		}
+		for _, r := range replies {
+			// Only the holder of a model call has all of its text, so it ends that reply itself.
+			if !r.InModelCall {
+				s.end(tx, c, r.ID, Stopped, nil)
+			}
+		}
+		s.interrupt(tx, id)
+		return nil
+	})
+}
+
+// end gives a reply its final status, and keeps the saved draft of a step that never finished.
+// Readers may have seen more than was saved, so the attempt then rises, which replaces what they have.
+func (s *Store) end(tx *database.Tx, c locked, replyID uuid.UUID, status Status, reason *MessageError) {
+	tx.Last(`
+		INSERT INTO message_parts (message_id, position, step, type, text)
+		SELECT m.id, (SELECT count(*) FROM message_parts WHERE message_id = m.id) + n - 1, m.steps, part->>'type', part->>'text'
+		FROM messages m, jsonb_array_elements(m.draft) WITH ORDINALITY AS saved (part, n) WHERE m.id = $1`, replyID)
+	tx.Last(`
+		UPDATE messages SET status = $2, error = $3, finished_at = now(), revision = revision + 1,
+			attempt = latest_attempt + (draft IS NOT NULL OR tries > 1)::int, draft = NULL, model_call_id = NULL
+		WHERE id = $1`, replyID, status, reason)
+	if status != Stopped {
+		tx.Last(`UPDATE conversations SET unread = true, updated_at = now() WHERE id = $1`, c.ID)
+	}
+	s.Events.Append(tx, c.UserID, event.MessageFinished, replyID)
+}

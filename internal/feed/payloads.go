@@ -1,0 +1,58 @@
+package feed
+
+import (
+	"github.com/google/uuid"
+
+	"planchat/internal/conversation"
+	"planchat/internal/event"
+	"planchat/internal/stream"
+)
+
+// The events that are not stored.
+const (
+	// Ready opens every connection.
+	Ready event.Type = "ready"
+	// Resync tells a client that it has missed events, and must load again what it shows.
+	Resync event.Type = "resync"
+	// MessageDelta is more of a reply's text.
+	MessageDelta event.Type = "message.delta"
+)
+
+// Payloads has, for each type of event, a value of the type of its data.
+var Payloads = map[event.Type]any{
+	Ready:                     EmptyEvent{},
+	Resync:                    EmptyEvent{},
+	MessageDelta:              stream.Delta{},
+	event.AccountChanged:      EmptyEvent{},
+	event.ConversationUpdated: ConversationUpdatedEvent{},
+	event.ConversationDeleted: ConversationDeletedEvent{},
+	event.MessageUpdated:      MessageUpdatedEvent{},
+	event.MessageFinished:     MessageFinishedEvent{},
+}
+
+// EmptyEvent says all by its name.
+type EmptyEvent struct{}
+
+// ConversationUpdatedEvent has a new or changed conversation, as it is now.
+type ConversationUpdatedEvent struct {
+	ConversationID uuid.UUID                 `json:"conversation_id" format:"uuid"`
+	Conversation   conversation.Conversation `json:"conversation"`
+}
+
+// ConversationDeletedEvent names a conversation that is gone.
+type ConversationDeletedEvent struct {
+	ConversationID uuid.UUID `json:"conversation_id" format:"uuid"`
+}
+
+// MessageUpdatedEvent has a new or changed message, as it is now.
+type MessageUpdatedEvent struct {
+	ConversationID uuid.UUID            `json:"conversation_id" format:"uuid"`
+	MessageID      uuid.UUID            `json:"message_id" format:"uuid"`
+	Message        conversation.Message `json:"message"`
+}
+
+// MessageFinishedEvent has a reply that has ended. All of its deltas come before it.
+type MessageFinishedEvent struct {
+	MessageUpdatedEvent
+	Status conversation.Status `json:"status" enum:"done,stopped,failed"`
+}

@@ -1,0 +1,82 @@
+package feed
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/google/uuid"
+
+	"planchat/internal/conversation"
+	"planchat/internal/event"
+	"planchat/internal/stream"
+)
+
+// subjects are the things that a batch of events is about, as they are now. What has been deleted is missing.
+type subjects struct {
+	conversations map[uuid.UUID]conversation.Conversation
+	messages      map[uuid.UUID]conversation.Message
+}
+
+func (f *follower) load(ctx context.Context, events []event.Event) (s subjects, err error) {
+	ids := map[event.Type][]uuid.UUID{}
+	for _, e := range events {
+		ids[e.Type] = append(ids[e.Type], e.SubjectID)
+	}
+	s.conversations, err = loadByID(ctx, f.userID, ids[event.ConversationUpdated],
+		f.Conversations.GetAll, func(c conversation.Conversation) uuid.UUID { return c.ID })
+	if err != nil {
+		return s, err
+	}
+	s.messages, err = loadByID(ctx, f.userID, append(ids[event.MessageUpdated], ids[event.MessageFinished]...),
+		f.Conversations.MessagesByID, func(m conversation.Message) uuid.UUID { return m.ID })
+	return s, err
+}
+
+func loadByID[T any](ctx context.Context, userID uuid.UUID, ids []uuid.UUID,
+	load func(context.Context, uuid.UUID, []uuid.UUID) ([]T, error), idOf func(T) uuid.UUID,
+) (map[uuid.UUID]T, error) {
+	byID := map[uuid.UUID]T{}
+	if len(ids) == 0 {
+		return byID, nil
+	}
+	found, err := load(ctx, userID, ids)
+	if err != nil {
+		return nil, fmt.Errorf("load what events are about: %w", err)
+	}
+	for _, subject := range found {
+		byID[idOf(subject)] = subject
+	}
+	return byID, nil
+}
+
+func (f *follower) sendEvent(ctx context.Context, e event.Event, s subjects) error {
+	switch e.Type {
+	case event.AccountChanged:
+		f.send(&e.ID, e.Type, EmptyEvent{})
+		return f.client.Recheck(ctx)
+	case event.ConversationUpdated:
+		if c, exists := s.conversations[e.SubjectID]; exists {
+			f.send(&e.ID, e.Type, ConversationUpdatedEvent{c.ID, c})
+		}
+	case event.ConversationDeleted:
+		f.live.Forget(e.SubjectID)
+		f.send(&e.ID, e.Type, ConversationDeletedEvent{e.SubjectID})
+	case event.MessageUpdated:
+		if m, exists := s.messages[e.SubjectID]; exists {
+			f.send(&e.ID, e.Type, MessageUpdatedEvent{m.ConversationID, m.ID, m})
+			if !m.Status.Ended() {
+				f.sendDeltas(f.live.CatchUp(headOf(m), m.StreamParts()))
+			}
+		}
+	case event.MessageFinished:
+		if m, exists := s.messages[e.SubjectID]; exists {
+			f.sendDeltas(f.live.Finish(headOf(m), m.StreamParts()))
+			f.send(&e.ID, e.Type, MessageFinishedEvent{MessageUpdatedEvent{m.ConversationID, m.ID, m}, m.Status})
+		}
+	}
+	return nil
+}
+
+func headOf(m conversation.Message) stream.Head {
+	return stream.Head{ConversationID: m.ConversationID, MessageID: m.ID, Attempt: m.Attempt}
+}
