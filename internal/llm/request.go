@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"planchat/internal/cleantext"
 )
 
 type object = map[string]any
@@ -105,6 +107,8 @@ func (h *history) calls(calls []ToolCall, own extras) []object {
 		if !strings.HasPrefix(strings.TrimSpace(call.Arguments), "{") || !json.Valid([]byte(call.Arguments)) {
 			call.Arguments = "{}"
 		}
+		// A model can make up any name, and the refusal it got for that is part of the history.
+		call.Name = cleantext.Prefix(notInToolName.ReplaceAllString(call.Name, "_"), maxToolNameLength)
 		encoded[i] = object{"id": h.portableID(call.ID, own), "type": "function", "function": object{"name": call.Name, "arguments": call.Arguments}}
 		if content, ok := own.CallContent[call.ID]; ok {
 			encoded[i]["extra_content"] = content
@@ -115,7 +119,12 @@ func (h *history) calls(calls []ToolCall, own extras) []object {
 	return encoded
 }
 
-var acceptedEverywhere = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,40}$`)
+const maxToolNameLength = 64
+
+var (
+	notInToolName      = regexp.MustCompile(`[^a-zA-Z0-9_-]`)
+	acceptedEverywhere = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,40}$`)
+)
 
 // portableID replaces an id that is repeated or that another provider may refuse.
 // The same history always gets the same ids, so that prompt caches hit.
