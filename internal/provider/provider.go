@@ -25,7 +25,7 @@ var (
 	errMissing    = problem.Missing("provider")
 	errNameTaken  = problem.New(problem.Conflict, "provider_name_taken", "Another provider already has this name.")
 	errNoPersonal = problem.New(problem.Forbidden, "personal_providers_off", "Personal providers are switched off on this server.")
-	errNotAdmin   = problem.New(problem.Forbidden, "admin_required", "Only an admin can add a provider for everyone.")
+	errNotAdmin   = problem.New(problem.Forbidden, "admins_only", "Only an admin can add a provider for everyone.")
 	errReadOnly   = problem.New(problem.Conflict, "provider_read_only", "This provider comes from the config file, and can be changed only there.")
 )
 
