@@ -33,7 +33,15 @@ export const router = createRouter({
           path: 'settings',
           redirect: '/settings/models',
           components: { default: RouterView, sidebar: () => import('./settings/SettingsSidebar.vue') },
-          children: [{ path: 'models', component: () => import('./providers/ModelsPage.vue') }],
+          children: [
+            {
+              path: 'models',
+              children: [
+                { path: '', component: () => import('./providers/ModelsPage.vue') },
+                { path: ':id', props: true, component: () => import('./providers/ProviderPage.vue') },
+              ],
+            },
+          ],
         },
       ],
     },

@@ -7,6 +7,7 @@ import type { Token } from '@/api/types'
 import { formatAgo } from '@/i18n/format'
 import PageSection from '@/shell/PageSection.vue'
 import { confirm } from '@/ui/confirm'
+import { t as ui } from '@/ui/text'
 import { toastError } from '@/ui/toast'
 import UiBadge from '@/ui/UiBadge.vue'
 import UiButton from '@/ui/UiButton.vue'
@@ -17,7 +18,7 @@ import UiSkeleton from '@/ui/UiSkeleton.vue'
 import NewTokenDialog from './NewTokenDialog.vue'
 import { t } from './text'
 
-const list = usePages(() => unwrap(api.GET('/tokens')))
+const list = usePages((cursor) => unwrap(api.GET('/tokens', { params: { query: { cursor } } })))
 const deleted = reactive(new Set<string>())
 const tokens = computed(() => list.items.filter(({ id }) => !deleted.has(id)))
 const creating = ref(false)
@@ -64,6 +65,9 @@ async function remove({ id, name }: Token) {
         </li>
       </ul>
     </div>
+    <UiButton v-if="list.cursor" :busy="list.busy" class="mt-3 w-full" @click="list.more">{{
+      ui('showMore')
+    }}</UiButton>
     <RouterLink to="/api/v1/docs" class="link mt-4 inline-block text-sm">{{ t('tokens.reference') }}</RouterLink>
     <NewTokenDialog v-if="creating" @created="list.reload" @close="creating = false" />
   </PageSection>

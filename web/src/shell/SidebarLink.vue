@@ -8,7 +8,7 @@ defineProps<{ to: string; icon: Component }>()
   <RouterLink
     :to
     class="flex h-9 items-center gap-2.5 rounded-md px-2.5 text-sm transition-colors hover:bg-ghost focus-visible:-outline-offset-2 max-md:h-10"
-    exact-active-class="bg-tertiary font-medium"
+    :class="{ 'bg-tertiary font-medium': to !== '/' && $route.path.startsWith(to) }"
   >
     <component :is="icon" class="size-4 shrink-0 text-secondary" aria-hidden="true" />
     <span class="truncate"><slot /></span>
