@@ -91,5 +91,6 @@ func (s *Server) mountOperations(router chi.Router) {
 	s.registerConversations()
 	s.registerMessages()
 	s.registerEvents()
-	//PROVIDERS
+	s.registerProviders()
+	s.registerModels()
 }

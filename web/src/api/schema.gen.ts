@@ -191,6 +191,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the models you can chat with
+         * @description The list is bounded, and comes whole.
+         */
+        get: operations["model_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/password-reset": {
         parameters: {
             query?: never;
@@ -202,6 +222,155 @@ export interface paths {
         put?: never;
         /** Set a password by a link, and sign in */
         post: operations["password_reset"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/provider-presets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the kinds of provider
+         * @description The list is bounded, and comes whole.
+         */
+        get: operations["provider_list_presets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/providers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the providers you manage
+         * @description Those are your own and, for an admin, the shared and configured ones. The list is bounded, and comes whole.
+         */
+        get: operations["provider_list"];
+        put?: never;
+        /**
+         * Add a provider
+         * @description Its models are fetched at once. If that fails, it is saved all the same, with a sync_error.
+         */
+        post: operations["provider_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/providers/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Test a connection without saving it
+         * @description A failure of the provider is a 502 whose code is one of a failed reply's, such as provider_auth.
+         */
+        post: operations["provider_test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/providers/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a provider */
+        get: operations["provider_get"];
+        put?: never;
+        post?: never;
+        /** Remove a provider and its models */
+        delete: operations["provider_delete"];
+        options?: never;
+        head?: never;
+        /**
+         * Change a provider
+         * @description A base URL on another host needs the key and headers to be given again.
+         */
+        patch: operations["provider_update"];
+        trace?: never;
+    };
+    "/providers/{id}/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List all of a provider's models
+         * @description The list is bounded, and comes whole.
+         */
+        get: operations["provider_list_models"];
+        put?: never;
+        /** Add a model by hand */
+        post: operations["provider_add_model"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Switch several models on or off */
+        patch: operations["provider_switch_models"];
+        trace?: never;
+    };
+    "/providers/{id}/models/{model}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove a model that was added by hand */
+        delete: operations["provider_delete_model"];
+        options?: never;
+        head?: never;
+        /**
+         * Edit a model
+         * @description Edits overrule the provider's list, also after a sync.
+         */
+        patch: operations["provider_update_model"];
+        trace?: never;
+    };
+    "/providers/{id}/sync": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Fetch a provider's models again
+         * @description Edits are kept. New models start switched on, unless some of the provider's are switched off.
+         */
+        post: operations["provider_sync"];
         delete?: never;
         options?: never;
         head?: never;
@@ -406,6 +575,21 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        ListPreset: {
+            items: components["schemas"]["Preset"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListProvider: {
+            items: components["schemas"]["Provider"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListProviderModel: {
+            items: components["schemas"]["ProviderModel"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         ListToken: {
             items: components["schemas"]["Token"][];
             /** @description Null on the last page. */
@@ -492,6 +676,79 @@ export interface components {
             /** Format: int64 */
             output_tokens: number;
         } | null;
+        Model: {
+            /** Format: double */
+            cached_input_price: number | null;
+            /**
+             * Format: int64
+             * @description In tokens.
+             */
+            context_window: number;
+            /** @description The provider's id for the model. */
+            id: string;
+            /**
+             * Format: double
+             * @description In US dollars per million tokens, as are the other prices.
+             */
+            input_price: number | null;
+            /** @enum {string} */
+            kind: "chat" | "embedding" | "image" | "audio" | "other";
+            name: string;
+            /** Format: double */
+            output_price: number | null;
+            /** @description It comes from the user's own provider. */
+            personal: boolean;
+            /** @description The provider's name. */
+            provider: string;
+            /** @description What names the model everywhere else. */
+            ref: string;
+            tools: boolean;
+            vision: boolean;
+        };
+        ModelList: {
+            /** @description The ref of the model that answers a message that names none. */
+            default_model: string | null;
+            items: components["schemas"]["Model"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        NewProvider: {
+            /** @description Its masked form keeps the saved key, and an empty string removes it. */
+            api_key?: string;
+            /** @description The default is the preset's. */
+            base_url?: string;
+            /** @description Replaces all extra headers. A masked value keeps the saved one. */
+            headers?: {
+                [key: string]: string;
+            };
+            /**
+             * @description Empty leaves it to the preset.
+             * @enum {string}
+             */
+            max_tokens_field?: "" | "max_tokens" | "max_completion_tokens";
+            /** @description Unique, with no slash. The default is the preset's name. */
+            name?: string;
+            /** @description The id of a preset. The default is told from the base URL. */
+            preset?: string;
+            /** @description Offers it to everyone, which only an admin may do. */
+            shared?: boolean;
+        };
+        NewProviderModel: {
+            /** Format: double */
+            cached_input_price?: number;
+            /** Format: int64 */
+            context_window?: number;
+            /** Format: double */
+            input_price?: number;
+            /** @enum {string} */
+            kind?: "chat" | "embedding" | "image" | "audio" | "other";
+            model_id: string;
+            name?: string;
+            /** Format: double */
+            output_price?: number;
+            tools?: boolean;
+            vision?: boolean;
+        };
         NewToken: {
             /** Format: date-time */
             created_at: string;
@@ -524,6 +781,19 @@ export interface components {
             password: string;
             token: string;
         };
+        Preset: {
+            /** @description Empty where every customer has their own. */
+            base_url: string;
+            id: string;
+            /** @description The page where keys are made, if there is one. */
+            key_url: string;
+            /** @description It usually runs on a private address, which only admins may add. */
+            local: boolean;
+            /** @description It does not list the models that can be called, so they are added by hand. */
+            manual_models: boolean;
+            name: string;
+            needs_key: boolean;
+        };
         Problem: {
             /** @description Stable, for programs and translations. */
             code: string;
@@ -540,6 +810,139 @@ export interface components {
             name?: string;
             /** @enum {string} */
             theme?: "system" | "light" | "dark";
+        };
+        Provider: {
+            /** @description Masked, or empty if there is none. */
+            api_key: string;
+            base_url: string;
+            /** Format: int64 */
+            enabled_count: number;
+            /** @description The values are masked. */
+            headers: {
+                [key: string]: string;
+            };
+            /** Format: uuid */
+            id: string;
+            /** @description Why the config keeps it from being used. */
+            inactive?: components["schemas"]["Trouble"];
+            /** @enum {string} */
+            max_tokens_field: "" | "max_tokens" | "max_completion_tokens";
+            /** Format: int64 */
+            model_count: number;
+            name: string;
+            preset: string;
+            /**
+             * @description One from the config can be tested and synced, but not changed.
+             * @enum {string}
+             */
+            source: "config" | "shared" | "personal";
+            /** @description Why the last sync failed. */
+            sync_error?: components["schemas"]["Trouble"];
+            /** Format: date-time */
+            synced_at: string | null;
+        };
+        ProviderChange: {
+            /** @description Its masked form keeps the saved key, and an empty string removes it. */
+            api_key?: string;
+            /** @description The default is the preset's. */
+            base_url?: string;
+            /** @description Replaces all extra headers. A masked value keeps the saved one. */
+            headers?: {
+                [key: string]: string;
+            };
+            /**
+             * @description Empty leaves it to the preset.
+             * @enum {string}
+             */
+            max_tokens_field?: "" | "max_tokens" | "max_completion_tokens";
+            /** @description Unique, with no slash. The default is the preset's name. */
+            name?: string;
+            /** @description The id of a preset. The default is told from the base URL. */
+            preset?: string;
+        };
+        ProviderModel: {
+            /** Format: double */
+            cached_input_price: number | null;
+            /**
+             * Format: int64
+             * @description In tokens.
+             */
+            context_window: number;
+            /** @description Some traits were set by hand. */
+            edited: boolean;
+            enabled: boolean;
+            /** Format: uuid */
+            id: string;
+            /**
+             * Format: double
+             * @description In US dollars per million tokens, as are the other prices.
+             */
+            input_price: number | null;
+            /** @enum {string} */
+            kind: "chat" | "embedding" | "image" | "audio" | "other";
+            /** @description It was added by hand, and can be removed. */
+            manual: boolean;
+            /** @description The provider's id for the model. */
+            model_id: string;
+            name: string;
+            /** Format: double */
+            output_price: number | null;
+            ref: string;
+            tools: boolean;
+            vision: boolean;
+        };
+        ProviderModelChange: {
+            /** Format: double */
+            cached_input_price?: number;
+            /** Format: int64 */
+            context_window?: number;
+            enabled?: boolean;
+            /** Format: double */
+            input_price?: number;
+            /** @enum {string} */
+            kind?: "chat" | "embedding" | "image" | "audio" | "other";
+            name?: string;
+            /** Format: double */
+            output_price?: number;
+            /** @description Forgets all earlier edits first. */
+            reset?: boolean;
+            tools?: boolean;
+            vision?: boolean;
+        };
+        ProviderModelSwitch: {
+            enabled: boolean;
+            /** @description Left out, it means all of the provider's models. */
+            ids?: string[];
+        };
+        ProviderTest: {
+            /** @description Its masked form keeps the saved key, and an empty string removes it. */
+            api_key?: string;
+            /** @description The default is the preset's. */
+            base_url?: string;
+            /** @description Replaces all extra headers. A masked value keeps the saved one. */
+            headers?: {
+                [key: string]: string;
+            };
+            /**
+             * @description Empty leaves it to the preset.
+             * @enum {string}
+             */
+            max_tokens_field?: "" | "max_tokens" | "max_completion_tokens";
+            /** @description Asks this model for a few words, in place of listing the models. */
+            model_id?: string;
+            /** @description Unique, with no slash. The default is the preset's name. */
+            name?: string;
+            /** @description The id of a preset. The default is told from the base URL. */
+            preset?: string;
+            /**
+             * Format: uuid
+             * @description A saved provider, which supplies what is left out or masked.
+             */
+            provider_id?: string;
+        };
+        ProviderTestResult: {
+            /** Format: int64 */
+            model_count: number;
         };
         ReplyRequest: {
             /** @description Provider name, slash, model id. Left out, it is the model that was used before. */
@@ -591,6 +994,10 @@ export interface components {
         Translated: {
             de?: string;
             en: string;
+        };
+        Trouble: {
+            code: string;
+            message: string;
         };
         User: {
             admin: boolean;
@@ -1143,6 +1550,35 @@ export interface operations {
             };
         };
     };
+    model_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     password_reset: {
         parameters: {
             query?: never;
@@ -1164,6 +1600,423 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["User"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    provider_list_presets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListPreset"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    provider_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListProvider"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    provider_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewProvider"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Provider"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    provider_test: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProviderTest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderTestResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    provider_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Provider"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    provider_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    provider_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProviderChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Provider"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    provider_list_models: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListProviderModel"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    provider_add_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewProviderModel"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderModel"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    provider_switch_models: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProviderModelSwitch"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    provider_delete_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                /** @description The model's id, not its model_id. */
+                model: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    provider_update_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                /** @description The model's id, not its model_id. */
+                model: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProviderModelChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderModel"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    provider_sync: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Provider"];
                 };
             };
             /** @description Error */
