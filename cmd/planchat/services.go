@@ -28,15 +28,18 @@ func runServices(ctx context.Context, cfg config.Config) error {
 	if !embedsAnything(cfg) {
 		return errors.New("there is nothing to run: [database] url and [temporal] address are both set")
 	}
+	external := cfg
 	running, err := startServices(ctx, &cfg)
 	if err != nil {
 		return err
 	}
 	defer running.stop()
-	if running.postgres != nil {
+	if external.Database.URL == "" {
 		fmt.Println("PostgreSQL:", cfg.Database.URL)
 	}
-	fmt.Println("Temporal:", cfg.Temporal.Address)
+	if external.Temporal.Address == "" {
+		fmt.Println("Temporal:", cfg.Temporal.Address)
+	}
 	return running.wait(ctx, nil)
 }
 

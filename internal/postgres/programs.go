@@ -39,8 +39,8 @@ func findPrograms(ctx context.Context, version string, owner *syscall.Credential
 			best, newest = folder, found
 		}
 	}
-	if best != "" {
-		return best, nil
+	if best != "" || ctx.Err() != nil {
+		return best, ctx.Err()
 	}
 	return download(ctx, version)
 }
