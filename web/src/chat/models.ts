@@ -3,8 +3,6 @@ import { computed, ref, shallowRef } from 'vue'
 import { api, unwrap } from '@/api/client'
 import type { Model } from '@/api/types'
 
-const PAGE_SIZE = 200
-
 /** The models that the user can chat with. */
 export const useModels = defineStore('models', () => {
   const items = shallowRef<Model[]>([])
@@ -15,16 +13,10 @@ export const useModels = defineStore('models', () => {
 
   async function reload(): Promise<void> {
     const load = ++latestLoad
-    const all: Model[] = []
-    let page
-    do {
-      const query: { limit: number; cursor?: string } = { limit: PAGE_SIZE, cursor: page?.next_cursor ?? undefined }
-      page = await unwrap(api.GET('/models', { params: { query } }))
-      all.push(...page.items)
-    } while (page.next_cursor)
+    const list = await unwrap(api.GET('/models'))
     if (load !== latestLoad) return
-    items.value = all
-    defaultRef.value = page.default_model
+    items.value = list.items
+    defaultRef.value = list.default_model
     loaded.value = true
   }
 

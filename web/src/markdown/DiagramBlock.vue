@@ -4,7 +4,7 @@ import { ref, shallowRef, watch } from 'vue'
 import { isDark } from '@/ui/theme'
 import UiIconButton from '@/ui/UiIconButton.vue'
 import CodeFrame from './CodeFrame.vue'
-import type { Diagram } from './diagram'
+import { drawDiagram, type Diagram } from './diagram'
 import { t } from './text'
 
 const { source } = defineProps<{ source: string }>()
@@ -18,7 +18,7 @@ watch(
   async ([text, dark], _, onCleanup) => {
     let isStale = false
     onCleanup(() => (isStale = true))
-    const drawn = await import('./diagram').then(({ drawDiagram }) => drawDiagram(text, dark)).catch(() => undefined)
+    const drawn = await drawDiagram({ source: text, isDark: dark })
     if (isStale) return
     diagram.value = drawn
     hasFailed.value = !drawn

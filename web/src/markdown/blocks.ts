@@ -1,4 +1,4 @@
-import type { Token } from 'markdown-it'
+import type { Env, Token } from 'markdown-it'
 import { parser } from './parser'
 
 /** Text past this length is shown unformatted. The longest answers of models are a fraction of it. */
@@ -28,7 +28,7 @@ export function createSplitter(): (text: string, isComplete: boolean) => Block[]
   return (raw, isComplete) => {
     const text = raw.replace(/\r\n?/g, '\n')
     const firstOpen = isComplete || !text.startsWith(formerText) ? 0 : Math.max(0, blocks.length - OPEN_BLOCKS)
-    const env: { references?: object } = {}
+    const env: Env = {}
     const fresh = parse(text, firstOpen ? (blocks[firstOpen]?.start ?? 0) : 0, MAX_BLOCKS - firstOpen, env)
     // A link's definition can change any block that uses it.
     const former = env.references ? [] : blocks.slice(firstOpen)
@@ -43,7 +43,7 @@ export function createSplitter(): (text: string, isComplete: boolean) => Block[]
   }
 }
 
-function parse(text: string, from: number, room: number, env: object): Block[] {
+function parse(text: string, from: number, room: number, env: Env): Block[] {
   const source = text.slice(from, MAX_FORMATTED_LENGTH)
   const lineStarts = [0, ...Array.from(source.matchAll(/\n/g), (match) => match.index + 1)]
   const offsetOf = (line = 0) => from + (lineStarts[line] ?? source.length)

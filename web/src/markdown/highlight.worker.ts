@@ -1,15 +1,15 @@
-// Highlighting has a thread of its own: a grammar can take seconds over one unlucky line.
 import { createCssVariablesTheme, createHighlighterCore } from 'shiki/core'
 import { createJavaScriptRegexEngine } from 'shiki/engine/javascript'
 import { bundledLanguages, type BundledLanguage } from 'shiki/langs'
-import type { HighlightRequest, HighlightResponse, Span } from './highlight'
+import type { HighlightJob, Span } from './highlight'
+import { serveJobs } from './jobs'
 
 const MAX_LINE_LENGTH = 2_000
 
 const theme = createCssVariablesTheme({ name: 'code', variablePrefix: '--code-' })
 const loading = createHighlighterCore({ themes: [theme], engine: createJavaScriptRegexEngine({ forgiving: true }) })
 
-async function spansOf({ code, language, fromLine }: HighlightRequest): Promise<Span[] | undefined> {
+async function spansOf({ code, language, fromLine }: HighlightJob): Promise<Span[] | undefined> {
   if (!Object.hasOwn(bundledLanguages, language)) return undefined
   const highlighter = await loading
   await highlighter.loadLanguage(bundledLanguages[language as BundledLanguage])
@@ -27,7 +27,4 @@ async function spansOf({ code, language, fromLine }: HighlightRequest): Promise<
     })
 }
 
-self.onmessage = async ({ data }: MessageEvent<HighlightRequest>) => {
-  const spans = await spansOf(data).catch(() => undefined)
-  self.postMessage({ id: data.id, spans } satisfies HighlightResponse)
-}
+serveJobs(spansOf)

@@ -39,7 +39,7 @@ export function useHighlight(source: Source) {
     if (isBusy || isGone || !language || text.length <= (valid.value?.text.length ?? 0)) return
     const former = valid.value && text[valid.value.text.length] === '\n' ? valid.value : undefined
     isBusy = true
-    const spans = await highlight(text, language, former ? former.text.split('\n').length : 0)
+    const spans = await highlight({ code: text, language, fromLine: former ? former.text.split('\n').length : 0 })
     isBusy = false
     if (spans) coloured.value = { text, language, batches: [...(former?.batches ?? []), spans] }
     if (spans || language !== source.language) await catchUp()

@@ -86,7 +86,7 @@ defineExpose({ focus })
           :aria-label="t('composer.send')"
           :title="t('composer.send')"
           :disabled="!canSend"
-          class="flex size-9 shrink-0 items-center justify-center rounded-full bg-accent text-inverse transition-colors hover:bg-accent/90 disabled:bg-ghost disabled:text-disabled"
+          class="flex size-9 shrink-0 items-center justify-center rounded-full bg-accent text-inverse transition-colors hover:bg-(--color-text-info) disabled:bg-ghost disabled:text-disabled"
         >
           <ArrowUp class="size-4.5" aria-hidden="true" />
         </button>

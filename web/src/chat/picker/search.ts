@@ -1,4 +1,5 @@
 import type { Model } from '@/api/types'
+import { t } from '../text'
 
 const simplified = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
 
@@ -9,9 +10,11 @@ export function searchModels(models: Model[], query: string): [provider: string,
   for (const model of models) {
     const text = `${simplified(model.ref)} ${simplified(model.name)}`
     if (!words.every((word) => text.includes(word))) continue
-    const group = groups.get(model.provider) ?? []
+    // A personal provider may share its name with one for everyone.
+    const provider = model.personal ? t('picker.personal', { provider: model.provider }) : model.provider
+    const group = groups.get(provider) ?? []
     group.push(model)
-    groups.set(model.provider, group)
+    groups.set(provider, group)
   }
   return [...groups]
 }
