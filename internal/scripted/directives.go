@@ -100,3 +100,6 @@ func (m *Model) isFirstTime(key string) bool {
 	m.failures[key]++
 	return m.failures[key] == 1
 }
+
+// HasDirective reports whether [Model.Direct] would do more than echo a message.
+func HasDirective(text string) bool { return directive.MatchString(text) }

@@ -1,0 +1,80 @@
+// Bench measures a planchat of its own, through the API and the event stream, with a scripted model.
+//
+// It checks every answer as it was streamed and as it was stored, and fails if one is wrong. It asserts no figure.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// scenario measures one thing and prints its rows. To add one, list it in scenarios.
+type scenario struct {
+	name string
+	run  func(context.Context, *installation, options) error
+}
+
+var scenarios = []scenario{
+	{"start", measureStart},
+	{"page", measurePage},
+	{"latency", measureLatency},
+	{"burst", measureBursts},
+}
+
+type options struct{ turns, burst, rounds int }
+
+func main() {
+	var opts options
+	var names []string
+	for _, s := range scenarios {
+		names = append(names, s.name)
+	}
+	only := flag.String("only", strings.Join(names, ","), "the `scenarios` to run")
+	flag.IntVar(&opts.turns, "turns", 100, "turns for each latency figure")
+	flag.IntVar(&opts.burst, "burst", 200, "users in the larger burst; the smaller has a quarter of them")
+	flag.IntVar(&opts.rounds, "rounds", 3, "bursts of each size, of which the medians are shown")
+	flag.Parse()
+
+	chosen := strings.Split(*only, ",")
+	ctx, restoreSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	var err error
+	switch {
+	case slices.ContainsFunc(chosen, func(name string) bool { return !slices.Contains(names, name) }):
+		err = fmt.Errorf("--only takes some of %s", strings.Join(names, ","))
+	case min(opts.turns, opts.burst, opts.rounds) < 1:
+		err = errors.New("--turns, --burst and --rounds must be at least 1")
+	default:
+		err = run(ctx, chosen, opts)
+	}
+	restoreSignals()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, chosen []string, opts options) error {
+	site := &installation{}
+	defer site.stop()
+	if err := site.start(ctx); err != nil {
+		return err
+	}
+	fmt.Printf("%s/%s, %d cores, shared with the scripted model and the clients\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	for _, s := range scenarios {
+		if slices.Contains(chosen, s.name) {
+			if err := s.run(ctx, site, opts); err != nil {
+				return fmt.Errorf("%s: %w", s.name, err)
+			}
+		}
+	}
+	fmt.Printf("\nAll %d answers were right, as streamed and as stored.\n", site.checked.Load())
+	return nil
+}
