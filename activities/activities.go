@@ -3,10 +3,12 @@ package activities
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/google/uuid"
 	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/temporal"
 
 	"planchat/internal/turn"
 )
@@ -23,7 +25,8 @@ type Activities struct {
 func (a *Activities) Advance(ctx context.Context, conversationID uuid.UUID) (turn.Next, error) {
 	ctx, done := untilShutdown(ctx)
 	defer done()
-	return a.Turns.Advance(ctx, conversationID)
+	next, err := a.Turns.Advance(ctx, conversationID)
+	return next, quietly(err)
 }
 
 // NameConversation has the model write a title.
@@ -31,6 +34,14 @@ func (a *Activities) NameConversation(ctx context.Context, conversationID uuid.U
 	ctx, done := untilShutdown(ctx)
 	defer done()
 	return a.Turns.Name(ctx, conversationID)
+}
+
+// quietly keeps an expected retry out of the error log and the failure metrics.
+func quietly(err error) error {
+	if errors.Is(err, turn.ErrAgain) {
+		return temporal.NewApplicationErrorWithOptions(err.Error(), "again", temporal.ApplicationErrorOptions{Category: temporal.ApplicationErrorCategoryBenign})
+	}
+	return err
 }
 
 // untilShutdown heartbeats, and returns a context that ends with the worker or at the activity's deadline.

@@ -7,6 +7,7 @@ CREATE TABLE users (
     password_hash text,
     language      text NOT NULL DEFAULT 'auto',
     theme         text NOT NULL DEFAULT 'system',
+    time_zone     text NOT NULL DEFAULT '',
     created_at    timestamptz NOT NULL DEFAULT now()
 );
 

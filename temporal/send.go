@@ -15,13 +15,13 @@ import (
 )
 
 // ConversationWorkflowID names the workflow of a conversation.
-func ConversationWorkflowID(id uuid.UUID) string { return "conversation/" + id.String() }
+func ConversationWorkflowID(id string) string { return "conversation/" + id }
 
 // Send turns an outbox item into its start or signal. A repeat does no harm.
 func (c *Client) Send(ctx context.Context, item outbox.Item) (err error) {
 	switch id := item.SubjectID; item.Kind {
 	case outbox.WakeConversation:
-		options := c.start(ConversationWorkflowID(id))
+		options := c.start(ConversationWorkflowID(id.String()))
 		_, err = c.sdk.SignalWithStartWorkflow(ctx, options.ID, workflows.Doorbell, nil, options, workflows.Conversation, c.conversation(id))
 	case outbox.NameConversation:
 		options := c.start("title/" + id.String())
@@ -40,7 +40,7 @@ func (c *Client) Revive(ctx context.Context, conversations *conversation.Store) 
 		stalled, err := conversations.Stalled(ctx, c.tuning.StalledAfter)
 		for _, id := range stalled {
 			// A workflow that is running is left as it is.
-			if _, err := c.sdk.ExecuteWorkflow(ctx, c.start(ConversationWorkflowID(id)), workflows.Conversation, c.conversation(id)); err != nil {
+			if _, err := c.sdk.ExecuteWorkflow(ctx, c.start(ConversationWorkflowID(id.String())), workflows.Conversation, c.conversation(id)); err != nil {
 				return err
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strings"
 	"time"
+	_ "time/tzdata" // A small container has no zone files.
 
 	"github.com/google/uuid"
 
@@ -25,13 +26,14 @@ const DevEmail = "dev@localhost"
 
 const (
 	maxEmailBytes = 254
-	userColumns   = `u.id, u.email, u.name, u.admin, u.language, u.theme`
+	userColumns   = `u.id, u.email, u.name, u.admin, u.language, u.theme, u.time_zone`
 )
 
 // The refusals about users.
 var (
 	ErrNoUser     = problem.Missing("user")
 	ErrEmailTaken = problem.New(problem.Conflict, "email_taken", "There is already an account with this email address.")
+	errTimeZone   = problem.New(problem.Invalid, "time_zone_invalid", "The time zone must be an IANA name, such as Europe/Berlin.")
 	errNoName     = problem.New(problem.Invalid, "name_empty", "The name can't be empty.")
 )
 
@@ -43,6 +45,7 @@ type User struct {
 	Admin    bool      `json:"admin"`
 	Language string    `json:"language" enum:"auto,en,de"`
 	Theme    string    `json:"theme" enum:"system,light,dark"`
+	TimeZone string    `json:"time_zone" example:"Europe/Berlin" doc:"Empty until it is set. The UI sets it to the browser's."`
 }
 
 // Options adjust a [Store]. The zero value suits the command line.
@@ -117,6 +120,7 @@ type ProfileChange struct {
 	Name     *string `json:"name,omitempty" maxLength:"100"`
 	Language *string `json:"language,omitempty" enum:"auto,en,de"`
 	Theme    *string `json:"theme,omitempty" enum:"system,light,dark"`
+	TimeZone *string `json:"time_zone,omitempty" maxLength:"64"`
 }
 
 // UpdateProfile changes what users may change about themselves.
@@ -126,10 +130,16 @@ func (s *Store) UpdateProfile(ctx context.Context, userID uuid.UUID, change Prof
 			return User{}, errNoName
 		}
 	}
+	if change.TimeZone != nil {
+		if _, err := time.LoadLocation(*change.TimeZone); err != nil || *change.TimeZone == "Local" {
+			return User{}, errTimeZone
+		}
+	}
 	err = s.change(ctx, userID, func(tx *database.Tx) error {
 		user, err = database.One[User](ctx, tx, ErrNoUser, `
-			UPDATE users u SET name = coalesce($2, name), language = coalesce($3, language), theme = coalesce($4, theme)
-			WHERE id = $1 RETURNING `+userColumns, userID, change.Name, change.Language, change.Theme)
+			UPDATE users u SET name = coalesce($2, name), language = coalesce($3, language), theme = coalesce($4, theme),
+				time_zone = coalesce($5, time_zone)
+			WHERE id = $1 RETURNING `+userColumns, userID, change.Name, change.Language, change.Theme, change.TimeZone)
 		return err
 	})
 	return user, err

@@ -19,6 +19,9 @@ import (
 	"planchat/internal/usage"
 )
 
+// ErrAgain means that a step was cut short in an expected way, and has been handed back.
+var ErrAgain = errors.New("the step must be taken again")
+
 // Runner makes the model calls of conversations.
 type Runner struct {
 	DB            *database.DB
@@ -48,7 +51,7 @@ func (r *Runner) Advance(ctx context.Context, conversationID uuid.UUID) (Next, e
 	response, err := r.askModel(ctx, step)
 	outcome, final := judge(step, response, err)
 	if !final {
-		return Next{}, errors.Join(err, database.Outwait(ctx, step.Release))
+		return Next{}, release(ctx, step, err)
 	}
 	return r.finish(ctx, step, outcome)
 }
@@ -107,6 +110,14 @@ func (r *Runner) finish(ctx context.Context, step *conversation.Step, outcome co
 		return Next{More: true}, nil // Looking again is always safe.
 	}
 	return next, err
+}
+
+func release(ctx context.Context, step *conversation.Step, cause error) error {
+	slog.Info("a step was cut short, and will be taken again", "message", step.ReplyID, "try", step.Tries, "cause", cause)
+	if err := database.Outwait(ctx, step.Release); err != nil && !errors.Is(err, conversation.ErrSuperseded) {
+		return fmt.Errorf("hand a step back: %w", err)
+	}
+	return ErrAgain
 }
 
 // record never fails its caller: an answer is worth more than its statistics.

@@ -1,0 +1,185 @@
+package api_test
+
+import (
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"planchat/internal/apptest"
+	"planchat/internal/apptest/apiclient"
+)
+
+// declared is an operation as the OpenAPI document describes it.
+type declared struct {
+	ID           string `json:"operationId"`
+	Access       string `json:"x-access"`
+	ForAgents    bool   `json:"x-for-agents"`
+	Method, Path string
+}
+
+func operations(c *apiclient.Client) (all []declared) {
+	for path, methods := range apiclient.Get[struct{ Paths map[string]map[string]declared }](c, "/openapi.json").Paths {
+		for method, op := range methods {
+			op.Method, op.Path = strings.ToUpper(method), path
+			all = append(all, op)
+		}
+	}
+	return all
+}
+
+// expectation is what a signed-in stranger must get from an operation that is aimed at the owner's things.
+type expectation int
+
+const (
+	// public operations are for visitors too.
+	public expectation = iota + 1
+	// own operations touch only the caller's things, and show none of the owner's.
+	own
+	// notFound operations name something of the owner's.
+	notFound
+	// adminsOnly operations refuse everyone else.
+	adminsOnly
+)
+
+type accessCase struct {
+	want expectation
+	// ids fill the path's parameters, in order.
+	ids  []string
+	body any
+}
+
+func (c accessCase) path(template string) string {
+	for _, id := range c.ids {
+		before, rest, _ := strings.Cut(template, "{")
+		_, after, _ := strings.Cut(rest, "}")
+		template = before + id + after
+	}
+	return template
+}
+
+// private is in the name or text of everything that the owner has.
+const private = "owners-private"
+
+// accessCases gives the owner one of everything, and has a row for each operation.
+func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCase {
+	create := func(path string, body object) string {
+		var created struct{ ID string }
+		owner.Must(http.MethodPost, path, body, &created)
+		return created.ID
+	}
+	chat := owner.NewChat()
+	sent := chat.Send(private)
+	token := create("/tokens", object{"name": private})
+	provider := create("/providers", object{"name": private, "base_url": app.Settings.Providers[0].BaseURL})
+	model := create("/providers/"+provider+"/models", object{"model_id": private})
+
+	of := func(body any, ids ...string) accessCase { return accessCase{notFound, ids, body} }
+	return map[string]accessCase{
+		"instance_get":    {want: public},
+		"instance_setup":  {want: public, body: object{}},
+		"session_create":  {want: public, body: object{}},
+		"password_reset":  {want: public, body: object{}},
+		"session_delete":  {want: own},
+		"profile_get":     {want: own},
+		"profile_update":  {want: own, body: object{}},
+		"password_change": {want: own, body: object{"current_password": "", "new_password": ""}},
+		"token_list":      {want: own},
+		"token_create":    {want: own, body: object{"name": "mine"}},
+		"token_delete":    of(nil, token),
+
+		"event_stream":        {want: own},
+		"conversation_list":   {want: own},
+		"conversation_create": {want: own, body: object{"id": chat.ID}},
+		"conversation_get":    of(nil, chat.ID),
+		"conversation_update": of(object{"title": "taken"}, chat.ID),
+		"conversation_delete": of(nil, chat.ID),
+		"conversation_stop":   of(nil, chat.ID),
+		"message_list":        of(nil, chat.ID),
+		"message_send":        of(object{"text": "Hi", "id": sent.ID}, chat.ID),
+		"message_edit":        of(object{"text": "Hi"}, chat.ID, sent.ID),
+		"message_regenerate":  of(object{"reply_id": sent.ReplyID}, chat.ID, sent.ReplyID),
+
+		"model_list":             {want: own},
+		"provider_list_presets":  {want: own},
+		"provider_list":          {want: own},
+		"provider_create":        {want: own, body: object{}},
+		"provider_test":          of(object{"provider_id": provider}),
+		"provider_get":           of(nil, provider),
+		"provider_update":        of(object{"name": "taken"}, provider),
+		"provider_delete":        of(nil, provider),
+		"provider_sync":          of(nil, provider),
+		"provider_list_models":   of(nil, provider),
+		"provider_add_model":     of(object{"model_id": "taken"}, provider),
+		"provider_switch_models": of(object{"enabled": false}, provider),
+		"provider_update_model":  of(object{}, provider, model),
+		"provider_delete_model":  of(nil, provider, model),
+	}
+}
+
+func TestEveryOperationKeepsOutVisitorsAndStrangers(t *testing.T) {
+	t.Parallel()
+	app := apptest.Start(t)
+	cases := accessCases(app, app.Admin("owner"))
+	visitor, stranger, otherAdmin := app.Visitor(), app.User("stranger"), app.Admin("other")
+
+	for _, op := range operations(visitor) {
+		tc, covered := cases[op.ID]
+		if !covered {
+			t.Errorf("%s has no row in accessCases", op.ID)
+			continue
+		}
+		delete(cases, op.ID)
+		path := tc.path(op.Path)
+		apptest.Equal(t, op.ID+" is declared public", op.Access == "anyone", tc.want == public)
+		if tc.want != public {
+			visitor.Refused(http.StatusUnauthorized, "unauthenticated", op.Method, path, tc.body)
+		}
+		switch {
+		case tc.want == adminsOnly:
+			stranger.Refused(http.StatusForbidden, "admins_only", op.Method, path, tc.body)
+		case tc.want == notFound:
+			stranger.Refused(http.StatusNotFound, "not_found", op.Method, path, tc.body)
+			otherAdmin.Refused(http.StatusNotFound, "not_found", op.Method, path, tc.body)
+		case op.ID != "event_stream": // It never ends, and has a test of its own.
+			response := stranger.Do(op.Method, path, tc.body)
+			if response.Status >= http.StatusInternalServerError || strings.Contains(string(response.Body), private) {
+				t.Errorf("%s gave a stranger %d %s", op.ID, response.Status, response.Body)
+			}
+		}
+	}
+	for id := range cases {
+		t.Errorf("accessCases has a row for %s, which does not exist", id)
+	}
+}
+
+func TestAgentsAreOfferedNothingThatGuardsTheUser(t *testing.T) {
+	t.Parallel()
+	guarding := []string{"session", "password", "token", "provider", "approval", "policy"}
+	for _, op := range operations(apptest.Start(t, apptest.NoWorker).Visitor()) {
+		noun, _, _ := strings.Cut(op.ID, "_")
+		if op.ForAgents && (op.Access != "user" || slices.Contains(guarding, noun)) {
+			t.Errorf("%s is offered to agents", op.ID)
+		}
+	}
+}
+
+func TestEveryAnswerCarriesTheContentSecurityPolicy(t *testing.T) {
+	t.Parallel()
+	visitor := apptest.Start(t, apptest.NoWorker).Visitor()
+	for _, path := range []string{"/", "/c/1", "/logo", "/api/v1/docs", "/api/v1/me", "/api/v1/nothing"} {
+		policy := visitor.DoAtRoot(http.MethodGet, path, nil).Header.Get("Content-Security-Policy")
+		apptest.Equal(t, path+" limits scripts and images", strings.Contains(policy, "script-src 'self';") && strings.Contains(policy, "img-src 'self' data: blob:;"), true)
+	}
+	apptest.Equal(t, "an unknown route is a problem", json.Valid(visitor.Do(http.MethodGet, "/nothing", nil).Body), true)
+}
+
+func TestReadinessWaitsForAWorker(t *testing.T) {
+	t.Parallel()
+	app := apptest.Start(t, apptest.NoWorker)
+	status := func(path string) int { return app.Visitor().DoAtRoot(http.MethodGet, path, nil).Status }
+	apptest.Equal(t, "with no worker", []int{status("/healthz"), status("/readyz")}, []int{200, 503})
+	app.Replica(withWorker)
+	apptest.Eventually(t, "the server is ready", func() bool { return status("/readyz") == http.StatusOK })
+}
