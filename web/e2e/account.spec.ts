@@ -1,6 +1,6 @@
 import { checkScreen, expect, test } from './fixtures'
 import { invite, signUp } from './server'
-import { chooseFromMenu, field, heading, recentChats, signIn } from './steps'
+import { chooseFromMenu, composer, field, heading, recentChats, signIn } from './steps'
 
 test.describe('a visitor', () => {
   test.use({ as: 'visitor' })
@@ -52,13 +52,13 @@ test.describe('a visitor', () => {
 
 test('a session that ends in mid-use leads to sign-in and back, with the draft kept', async ({ page, user, api }) => {
   await page.goto('/')
-  await page.getByRole('textbox').fill('Half a thought')
+  await composer(page).fill('Half a thought')
   await api('DELETE', '/session')
 
   await expect(page.getByText('Your session has ended')).toBeVisible()
   await expect(field(page, 'Email')).toHaveValue(user.email)
   await signIn(page, user)
-  await expect(page.getByRole('textbox')).toHaveValue('Half a thought')
+  await expect(composer(page)).toHaveValue('Half a thought')
 
   await api('POST', '/conversations', {})
   await expect(recentChats(page), 'events flow again').toHaveCount(1)

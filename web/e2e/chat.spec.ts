@@ -38,6 +38,13 @@ test('the composer grows, keeps a draft per chat, and sends the user’s text as
   await expect(chat.composer).toHaveValue('Half a thought')
 })
 
+test('a long message is folded until the user asks for all of it', async ({ chat }) => {
+  await chat.ask(`${'A pasted line\n'.repeat(100)}The end [[say]] Read.`)
+  await expect(chat.questions).not.toContainText('The end')
+  await chat.button('Show all').click()
+  await expect(chat.questions).toContainText('The end')
+})
+
 test('edit and regenerate make branches, which the arrows and other tabs follow', async ({ page, context, chat }) => {
   await chat.ask('first')
   await chat.ask('follow-up')

@@ -1,6 +1,6 @@
 import { checkScreen, expect, phone, test } from './fixtures'
 import { invite } from './server'
-import { button, field, heading, recentChats } from './steps'
+import { button, composer, field, heading, recentChats } from './steps'
 
 test.use({ as: 'visitor' })
 
@@ -45,7 +45,7 @@ test('a newcomer gets from the printed link to a streamed, stored answer', async
   await test.step('the answer streams, and is still there after a reload', async () => {
     const hold = crypto.randomUUID()
     // The answer's words are split in the message, so that they are found only once the model has joined them.
-    await page.getByRole('textbox').fill(`Hello [[say]] The first [[say]] half, [[hold]] ${hold} [[say]] and the rest.`)
+    await composer(page).fill(`Hello [[say]] The first [[say]] half, [[hold]] ${hold} [[say]] and the rest.`)
     await page.keyboard.press('Enter')
     const answer = page.getByRole('main').getByText('The first half,').first()
     await expect(answer).toHaveText('The first half,')

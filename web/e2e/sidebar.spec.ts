@@ -1,5 +1,5 @@
 import { checkScreen, expect, phone, test as base } from './fixtures'
-import { button, chooseFromMenu, confirmDeletion, expectToast, field, heading, recentChats } from './steps'
+import { button, chooseFromMenu, confirmDeletion, expectToast, composer, field, heading, recentChats } from './steps'
 
 const test = base.extend<{ addChat: (title: string) => Promise<string> }>({
   addChat: ({ api }, use) =>
@@ -37,7 +37,7 @@ test('a chat is renamed and deleted by keyboard alone, and other tabs follow', a
   await otherTab.goto('/chats')
   await page.goto(`/c/${id}`)
   await page.bringToFront()
-  await expect(page.getByRole('textbox')).toBeFocused()
+  await expect(composer(page)).toBeFocused()
 
   await recentChats(page).focus()
   await page.keyboard.press('Tab')

@@ -71,6 +71,7 @@ defineExpose({ follow })
         </template>
       </div>
     </div>
+    <div class="pointer-events-none absolute inset-x-3 top-0 h-4 bg-linear-to-b from-(--color-background-primary)" />
     <div class="pointer-events-none absolute inset-x-3 bottom-0 h-6 bg-linear-to-t from-(--color-background-primary)" />
     <div
       v-if="isAway"

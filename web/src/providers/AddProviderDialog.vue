@@ -24,7 +24,7 @@ const providers = useProviders()
 
 const draft = ref(newDraft(props.preset, providers.items))
 const shared = ref(providers.mayShare)
-const onlyFree = ref(props.freeOnly)
+const onlyFree = ref(!!props.freeOnly)
 const deployment = ref('')
 const listsNothing = ref(false)
 const settings = computed(() => ({ ...settingsOf(draft.value), preset: props.preset.id }))

@@ -19,7 +19,7 @@ const {
 }>()
 
 const variants = {
-  primary: 'bg-accent text-inverse hover:bg-accent/90',
+  primary: 'bg-accent text-inverse hover:bg-(--color-text-info)',
   secondary: 'border border-primary bg-raised hover:bg-tertiary',
   ghost: 'text-secondary hover:bg-ghost hover:text-primary',
   danger: 'bg-(--color-text-danger) text-inverse hover:opacity-90',

@@ -23,6 +23,12 @@ const {
 }>()
 const emit = defineEmits<{ close: [] }>()
 
+const byKeyboard = trigger.matches(':focus-visible')
+
+function focusFirst(event: FocusEvent) {
+  if (byKeyboard) (event.target as HTMLElement).querySelector<HTMLElement>('[role=menuitem]')?.focus()
+}
+
 // The trigger has the focus before an item acts, so a dialog that the item opens returns it there.
 async function leave(item?: MenuItem) {
   emit('close')
@@ -39,7 +45,7 @@ function ignoreTrigger(event: Event) {
 
 <template>
   <DropdownMenuRoot open :modal="false" @update:open="emit('close')">
-    <DropdownMenuPortal>
+    <DropdownMenuPortal :to="trigger.closest<HTMLElement>('main, aside') ?? 'body'">
       <DropdownMenuContent
         :reference="trigger"
         :aria-label="label"
@@ -52,7 +58,8 @@ function ignoreTrigger(event: Event) {
         class="z-50 min-w-44 animate-rise rounded-lg border bg-raised p-1.5 text-sm shadow-lg outline-none"
         :class="{ 'w-(--reka-dropdown-menu-trigger-width)': stretch }"
         @interact-outside="ignoreTrigger"
-        @escape-key-down="leave()"
+        @focus.once="focusFirst"
+        @keydown.esc.stop="leave()"
         @keydown.tab.prevent="leave()"
         @close-auto-focus.prevent
       >

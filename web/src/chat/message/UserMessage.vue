@@ -9,6 +9,7 @@ import { textOf } from '../branch'
 import { t } from '../text'
 import BranchArrows from './BranchArrows.vue'
 import MessageEditor from './MessageEditor.vue'
+import UserText from './UserText.vue'
 
 const { message } = defineProps<{ message: Message }>()
 
@@ -32,12 +33,7 @@ watch(edit, () => actions.edit.value ?? editButton.value?.$el.focus({ preventScr
       @cancel="actions.cancelEdit()"
     />
     <template v-else>
-      <div
-        data-part="text"
-        dir="auto"
-        class="max-w-[85%] rounded-2xl bg-tertiary px-4 py-2.5 leading-relaxed wrap-anywhere whitespace-pre-wrap"
-        v-text="text"
-      />
+      <UserText :text />
       <div class="mt-0.5 flex">
         <div class="flex transition-opacity pointer-fine:not-group-focus-within:not-group-hover:opacity-0">
           <UiCopyButton :text />

@@ -20,6 +20,9 @@ const matches = computed(() => groups.value.flatMap(([, group]) => group.map((mo
 const active = ref(models.firstAvailable(current))
 const optionId = (model: string) => `${listId}-${encodeURIComponent(model)}`
 
+// The side is chosen once, or the list would hop over its button as a search shortens it.
+const side = trigger.getBoundingClientRect().top > innerHeight * 0.6 ? 'top' : 'bottom'
+
 function reveal() {
   if (active.value) document.getElementById(optionId(active.value))?.scrollIntoView({ block: 'nearest' })
 }
@@ -58,6 +61,8 @@ watch(list, () => requestAnimationFrame(reveal), { once: true })
         :aria-label="t('picker.label')"
         :aria-labelledby="undefined"
         align="start"
+        :side
+        :side-flip="false"
         :side-offset="6"
         :collision-padding="8"
         class="z-50 flex max-h-[min(28rem,var(--reka-popper-available-height))] w-[min(26rem,100vw-1rem)] animate-rise flex-col rounded-lg border bg-raised text-sm shadow-lg outline-none"
