@@ -20,7 +20,9 @@ type declared struct {
 }
 
 func operations(c *apiclient.Client) (all []declared) {
-	for path, methods := range apiclient.Get[struct{ Paths map[string]map[string]declared }](c, "/openapi.json").Paths {
+	for path, methods := range apiclient.Get[struct {
+		Paths map[string]map[string]declared
+	}](c, "/openapi.json").Paths {
 		for method, op := range methods {
 			op.Method, op.Path = strings.ToUpper(method), path
 			all = append(all, op)

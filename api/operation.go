@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"strings"
 	"time"
@@ -39,6 +40,8 @@ type operation struct {
 	// ForAgents offers the operation to agents and MCP clients. Never set it on one that approves,
 	// sets a tool policy, touches credentials or security settings, or is for admins.
 	ForAgents bool
+	// WhileWaiting also admits a user who waits for approval. It is for what the waiting page needs.
+	WhileWaiting bool
 	// Responses describes an answer that is not JSON.
 	Responses map[string]*huma.Response
 }
@@ -72,7 +75,7 @@ func register[I, O any](s *Server, op operation, handle func(context.Context, ac
 	}
 	if op.Access != anyone {
 		declared.Security = []map[string][]string{{"token": {}}, {"session": {}}}
-		declared.Middlewares = huma.Middlewares{s.admit(op.Access)}
+		declared.Middlewares = huma.Middlewares{s.admit(op)}
 	}
 	huma.Register(s.operations, declared, func(ctx context.Context, in *I) (*O, error) {
 		caller, _ := ctx.Value(callerKey{}).(account.Caller)
@@ -84,11 +87,14 @@ func register[I, O any](s *Server, op operation, handle func(context.Context, ac
 	})
 }
 
-func (s *Server) admit(needed access) func(huma.Context, func(huma.Context)) {
+func (s *Server) admit(op operation) func(huma.Context, func(huma.Context)) {
 	return func(ctx huma.Context, next func(huma.Context)) {
 		r, w := humachi.Unwrap(ctx)
 		caller, err := s.authenticate(r)
-		if err == nil && needed == admins && !caller.Admin {
+		if op.WhileWaiting && errors.Is(err, account.ErrWaiting) {
+			err = nil
+		}
+		if err == nil && op.Access == admins && !caller.Admin {
 			err = errAdminsOnly
 		}
 		if err != nil {

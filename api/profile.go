@@ -16,7 +16,7 @@ type PasswordChange struct {
 func (s *Server) registerProfile() {
 	register(s, operation{
 		ID: "profile_get", Method: get, Path: "/me", Summary: "Read your profile",
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true, WhileWaiting: true,
 	}, func(_ context.Context, caller account.Caller, _ *nothing) (*body[account.User], error) {
 		return answer(caller.User, nil)
 	})

@@ -63,7 +63,7 @@ func (s *Server) registerSessions() {
 
 	register(s, operation{
 		ID: "session_delete", Method: remove, Path: "/session", Summary: "Sign out",
-		Access: signedIn, Risk: risk.Mutating,
+		Access: signedIn, Risk: risk.Mutating, WhileWaiting: true,
 	}, func(ctx context.Context, caller account.Caller, _ *nothing) (*signedOutAnswer, error) {
 		return &signedOutAnswer{s.cookie(account.Session{})}, s.Accounts.SignOut(ctx, caller)
 	})

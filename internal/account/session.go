@@ -77,8 +77,12 @@ func (s *Store) SignIn(ctx context.Context, email, password string, client Clien
 }
 
 func (s *Store) startSession(ctx context.Context, q database.Querier, user User, client Client) (Session, error) {
+	user, err := s.enter(ctx, q, user.ID)
+	if err != nil {
+		return Session{}, err
+	}
 	session := Session{User: user, Secret: newSecret()}
-	err := q.QueryRow(ctx, `
+	err = q.QueryRow(ctx, `
 		INSERT INTO sessions (id, user_id, secret_hash, address, user_agent, expires_at)
 		VALUES ($1, $2, $3, $4, $5, now() + $6::interval) RETURNING expires_at`,
 		uuid.New(), user.ID, hashSecret(session.Secret), client.Address.String(),
@@ -91,10 +95,10 @@ func (s *Store) startSession(ctx context.Context, q database.Querier, user User,
 
 // BySession returns the caller whose cookie holds secret.
 func (s *Store) BySession(ctx context.Context, secret string) (Caller, error) {
-	return database.One[Caller](ctx, s.db, ErrUnauthenticated, `
+	return usable(database.One[Caller](ctx, s.db, ErrUnauthenticated, `
 		SELECT `+userColumns+`, s.id, s.expires_at, 'api'
 		FROM sessions s JOIN users u ON u.id = s.user_id
-		WHERE s.secret_hash = $1 AND s.expires_at > now()`, hashSecret(secret))
+		WHERE s.secret_hash = $1 AND s.expires_at > now()`, hashSecret(secret)))
 }
 
 // SignOut ends the caller's session.

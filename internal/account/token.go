@@ -73,10 +73,10 @@ func (s *Store) DeleteToken(ctx context.Context, userID, id uuid.UUID) error {
 
 // ByToken returns the caller whose token this is.
 func (s *Store) ByToken(ctx context.Context, secret string) (Caller, error) {
-	return database.One[Caller](ctx, s.db, ErrUnauthenticated, `
+	return usable(database.One[Caller](ctx, s.db, ErrUnauthenticated, `
 		WITH used AS (
 			UPDATE api_tokens SET last_used_at = now()
 			WHERE secret_hash = $1 AND (last_used_at IS NULL OR last_used_at < now() - interval '1 minute'))
 		SELECT `+userColumns+`, $2::uuid, NULL::timestamptz, t.scope
-		FROM api_tokens t JOIN users u ON u.id = t.user_id WHERE t.secret_hash = $1`, hashSecret(secret), uuid.Nil)
+		FROM api_tokens t JOIN users u ON u.id = t.user_id WHERE t.secret_hash = $1`, hashSecret(secret), uuid.Nil))
 }

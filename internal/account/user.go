@@ -6,8 +6,8 @@ package account
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"net/mail"
 	"runtime"
 	"strings"
 	"time"
@@ -16,17 +16,21 @@ import (
 	"github.com/google/uuid"
 
 	"planchat/internal/cleantext"
+	"planchat/internal/config"
 	"planchat/internal/database"
 	"planchat/internal/event"
+	"planchat/internal/mail"
+	"planchat/internal/outbox"
 	"planchat/internal/problem"
+	"planchat/internal/team"
 )
 
 // DevEmail is the address of the admin that everyone is under DEV_ONLY_NO_AUTH.
 const DevEmail = "dev@localhost"
 
 const (
-	maxEmailBytes = 254
-	userColumns   = `u.id, u.email, u.name, u.admin, u.language, u.theme, u.time_zone`
+	maxNameLength = 100
+	userColumns   = `u.id, u.email, u.name, u.admin, u.language, u.theme, u.time_zone, u.status, u.password_hash IS NOT NULL`
 )
 
 // The refusals about users.
@@ -39,20 +43,28 @@ var (
 
 // User is a person with an account.
 type User struct {
-	ID       uuid.UUID `json:"id" format:"uuid"`
-	Email    string    `json:"email"`
-	Name     string    `json:"name"`
-	Admin    bool      `json:"admin"`
-	Language string    `json:"language" enum:"auto,en,de"`
-	Theme    string    `json:"theme" enum:"system,light,dark"`
-	TimeZone string    `json:"time_zone" example:"Europe/Berlin" doc:"Empty until it is set. The UI sets it to the browser's."`
+	ID          uuid.UUID `json:"id" format:"uuid"`
+	Email       string    `json:"email"`
+	Name        string    `json:"name"`
+	Admin       bool      `json:"admin"`
+	Language    string    `json:"language" enum:"auto,en,de"`
+	Theme       string    `json:"theme" enum:"system,light,dark"`
+	TimeZone    string    `json:"time_zone" example:"Europe/Berlin" doc:"Empty until it is set. The UI sets it to the browser's."`
+	Status      Status    `json:"status" enum:"active,waiting,unverified,suspended,disabled"`
+	HasPassword bool      `json:"has_password"`
 }
 
 // Options adjust a [Store]. The zero value suits the command line.
 type Options struct {
 	// Events tells a user's open streams of changes to the account.
-	Events          *event.Log
+	Events *event.Log
+	// Outbox starts the sending of mail, and the ending of a user's work.
+	Outbox          *outbox.Outbox
 	SessionLifetime time.Duration
+	Signup          config.Signup
+	AdminEmails     []string
+	// PasswordsOff means that no link sets a password.
+	PasswordsOff bool
 	// CheapPasswords lowers the cost of hashing, for tests.
 	CheapPasswords bool
 }
@@ -77,30 +89,40 @@ type NewUser struct {
 	Admin bool
 }
 
-// Create adds an account that has no password yet.
-func (s *Store) Create(ctx context.Context, user NewUser) (User, error) {
-	return insertUser(ctx, s.db, user, nil)
+// Create adds an active account that has no password yet, whatever the sign-up policy.
+func (s *Store) Create(ctx context.Context, newUser NewUser) (user User, err error) {
+	err = s.db.InTx(ctx, func(tx *database.Tx) error {
+		user, err = insertUser(ctx, tx, newUser, nil)
+		return err
+	})
+	return user, err
 }
 
-func insertUser(ctx context.Context, q database.Querier, user NewUser, passwordHash *string) (User, error) {
-	email := normalEmail(user.Email)
-	if parsed, err := mail.ParseAddress(email); err != nil || parsed.Address != email || len(email) > maxEmailBytes {
-		return User{}, problem.New(problem.Invalid, "email_invalid", "%q is not an email address.", cleantext.Shorten(email, 80))
+// insertUser replaces an unverified account of the same address: claiming an address does not reserve it.
+func insertUser(ctx context.Context, tx *database.Tx, newUser NewUser, passwordHash *string) (User, error) {
+	email, err := mail.Address(newUser.Email)
+	if err != nil {
+		return User{}, err
+	}
+	if _, err := tx.Exec(ctx, `DELETE FROM users WHERE email = $1 AND NOT email_verified`, email); err != nil {
+		return User{}, fmt.Errorf("drop an unverified claim: %w", err)
 	}
 	localPart, _, _ := strings.Cut(email, "@")
-	return database.One[User](ctx, q, ErrEmailTaken, `
+	name := cleantext.Shorten(cmp.Or(cleantext.Line(newUser.Name), localPart), maxNameLength)
+	user, err := database.One[User](ctx, tx, ErrEmailTaken, `
 		INSERT INTO users AS u (id, email, name, admin, password_hash) VALUES ($1, $2, $3, $4, $5)
-		ON CONFLICT (email) DO NOTHING RETURNING `+userColumns,
-		uuid.New(), email, cmp.Or(cleantext.Line(user.Name), localPart), user.Admin, passwordHash)
+		ON CONFLICT (email) DO NOTHING RETURNING `+userColumns, uuid.New(), email, name, newUser.Admin, passwordHash)
+	if err != nil {
+		return User{}, err
+	}
+	return user, team.CreatePersonal(ctx, tx, user.ID)
 }
 
-func normalEmail(email string) string {
-	return strings.ToLower(strings.TrimSpace(cleantext.Clean(email)))
-}
+func normalEmail(email string) string { return mail.Normal(email) }
 
-// ByEmail finds an account, whatever the letter case.
+// ByEmail finds the account that has proved to own an address, whatever the letter case.
 func (s *Store) ByEmail(ctx context.Context, email string) (User, error) {
-	return database.One[User](ctx, s.db, ErrNoUser, `SELECT `+userColumns+` FROM users u WHERE email = $1`, normalEmail(email))
+	return database.One[User](ctx, s.db, ErrNoUser, `SELECT `+userColumns+` FROM users u WHERE email = $1 AND email_verified`, normalEmail(email))
 }
 
 // ByID finds an account.
@@ -110,9 +132,10 @@ func (s *Store) ByID(ctx context.Context, id uuid.UUID) (User, error) {
 
 // DevUser returns the admin with [DevEmail], and creates it if need be.
 func (s *Store) DevUser(ctx context.Context) (User, error) {
-	return database.One[User](ctx, s.db, ErrNoUser, `
-		INSERT INTO users AS u (id, email, name, admin) VALUES ($1, $2, 'Developer', true)
-		ON CONFLICT (email) DO UPDATE SET admin = true RETURNING `+userColumns, uuid.New(), DevEmail)
+	if _, err := s.Create(ctx, NewUser{Email: DevEmail, Name: "Developer"}); err != nil && !errors.Is(err, ErrEmailTaken) {
+		return User{}, err
+	}
+	return database.One[User](ctx, s.db, ErrNoUser, `UPDATE users u SET admin = true WHERE email = $1 RETURNING `+userColumns, DevEmail)
 }
 
 // ProfileChange sets the fields that it has.
@@ -155,10 +178,12 @@ func (s *Store) change(ctx context.Context, userID uuid.UUID, fn func(*database.
 	})
 }
 
-// Prune deletes expired sessions and links.
+// Prune deletes expired sessions, links and invitations, and accounts that were never verified.
 func (s *Store) Prune(ctx context.Context) error {
 	_, err := s.db.Exec(ctx, `
-		WITH links AS (DELETE FROM account_links WHERE expires_at < now())
+		WITH links AS (DELETE FROM account_links WHERE expires_at < now()),
+			invitations AS (DELETE FROM invitations WHERE expires_at < now()),
+			claims AS (DELETE FROM users WHERE NOT email_verified AND created_at < now() - interval '7 days')
 		DELETE FROM sessions WHERE expires_at < now()`)
 	if err != nil {
 		return fmt.Errorf("delete expired sessions and links: %w", err)

@@ -9,6 +9,8 @@ type Config struct {
 	Database  Database   `toml:"database"`
 	Temporal  Temporal   `toml:"temporal"`
 	Auth      Auth       `toml:"auth"`
+	Signup    Signup     `toml:"signup"`
+	Mail      Mail       `toml:"mail"`
 	Chat      Chat       `toml:"chat"`
 	Models    Models     `toml:"models"`
 	Providers []Provider `toml:"providers"`
@@ -44,6 +46,8 @@ type Auth struct {
 	// ExternalURL is where browsers reach the server, with no trailing slash.
 	ExternalURL     string   `toml:"external_url"`
 	SessionLifetime Duration `toml:"session_lifetime"`
+	// AdminEmails are in lower case. "*@" stands for a whole domain.
+	AdminEmails []string `toml:"admin_emails"`
 	// DevOnlyNoAuth signs everyone in as an admin. Only the environment sets it.
 	DevOnlyNoAuth bool `toml:"-"`
 }
@@ -110,6 +114,8 @@ type Secrets struct {
 	ConnectorEncryptionKey string                       `toml:"connector_encryption_key"`
 	ProviderKeys           map[string]string            `toml:"provider_keys"`
 	ProviderHeaders        map[string]map[string]string `toml:"provider_headers"`
+	PostmarkToken          string                       `toml:"postmark_token"`
+	SMTPPassword           string                       `toml:"smtp_password"`
 	TemporalAPIKey         string                       `toml:"temporal_api_key"`
 }
 
@@ -120,6 +126,8 @@ func Default() Config {
 		Database: Database{MaxConnections: 16},
 		Temporal: Temporal{Namespace: "default", TaskQueue: "planchat"},
 		Auth:     Auth{SessionLifetime: Duration{30 * 24 * time.Hour}},
+		Signup:   Signup{Policy: SignupByInvitation},
+		Mail:     Mail{SMTPSecurity: SMTPStartTLS, PostmarkURL: "https://api.postmarkapp.com", PostmarkStream: "outbound"},
 		Chat:     Chat{Titles: true},
 		Models:   Models{PersonalProviders: true, SilenceTimeout: Duration{60 * time.Second}},
 		Web:      Web{Name: "planchat"},

@@ -27,6 +27,12 @@ const (
 	WakeConversation Kind = "conversation.wake"
 	// NameConversation has the model write a title.
 	NameConversation Kind = "conversation.name"
+	// SendMail delivers a queued mail.
+	SendMail Kind = "mail.send"
+	// StopUser ends the running work of a user who may no longer act.
+	StopUser Kind = "user.stop"
+	// RemoveUser deletes an account and all that it has.
+	RemoveUser Kind = "user.remove"
 )
 
 const (

@@ -80,6 +80,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	events, hub, sendings := event.NewLog(db, peers), stream.NewHub(peers), outbox.New(db)
 	accounts := account.NewStore(db, account.Options{
 		Events: events, SessionLifetime: cfg.Auth.SessionLifetime.Duration, CheapPasswords: options.CheapPasswords,
+		Outbox: sendings, Signup: cfg.Signup, AdminEmails: cfg.Auth.AdminEmails,
 	})
 	conversations := &conversation.Store{DB: db, Bus: peers, Events: events, Outbox: sendings, Hub: hub, ModelTitles: cfg.Chat.Titles}
 	conversations.Listen()

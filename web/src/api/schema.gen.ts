@@ -810,6 +810,7 @@ export interface components {
             name?: string;
             /** @enum {string} */
             theme?: "system" | "light" | "dark";
+            time_zone?: string;
         };
         Provider: {
             /** @description Masked, or empty if there is none. */
@@ -1002,13 +1003,21 @@ export interface components {
         User: {
             admin: boolean;
             email: string;
+            has_password: boolean;
             /** Format: uuid */
             id: string;
             /** @enum {string} */
             language: "auto" | "en" | "de";
             name: string;
             /** @enum {string} */
+            status: "active" | "waiting" | "unverified" | "suspended" | "disabled";
+            /** @enum {string} */
             theme: "system" | "light" | "dark";
+            /**
+             * @description Empty until it is set. The UI sets it to the browser's.
+             * @example Europe/Berlin
+             */
+            time_zone: string;
         };
     };
     responses: never;
