@@ -82,7 +82,7 @@ func (s *Server) refuseForeignHosts(next http.Handler) http.Handler {
 func (s *Server) findClientAddress(next http.Handler) http.Handler {
 	var trusted []string
 	for _, proxy := range s.Config.Server.TrustedProxies {
-		trusted = append(trusted, proxy.Prefix.String())
+		trusted = append(trusted, proxy.String())
 	}
 	if len(trusted) > 0 {
 		next = middleware.ClientIPFromXFF(trusted...)(next)

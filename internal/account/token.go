@@ -25,7 +25,7 @@ const (
 const (
 	// tokenPrefix lets people and secret scanners tell what a leaked token is.
 	tokenPrefix  = "planchat_"
-	tokenColumns = `id, name, scope, created_at, last_used_at`
+	tokenColumns = `id, name, scope, created_at, last_used_at` //nolint:gosec // Names of columns.
 )
 
 var errNoToken = problem.Missing("token")

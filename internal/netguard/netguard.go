@@ -111,7 +111,7 @@ func (g *Guard) Client() *http.Client {
 		if req.Body != nil {
 			return http.ErrUseLastResponse
 		}
-		req.Header = http.Header{"Accept": req.Header["Accept"], "User-Agent": req.Header["User-Agent"]}
+		req.Header = http.Header{"Accept": req.Header["Accept"], "User-Agent": req.Header["User-Agent"]} //nolint:gosec // This is what drops the credentials.
 		return nil
 	}}
 }

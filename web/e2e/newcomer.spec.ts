@@ -1,3 +1,4 @@
+import { chatIn } from './chat'
 import { checkScreen, expect, phone, test } from './fixtures'
 import { invite } from './server'
 import { button, composer, field, heading, recentChats } from './steps'
@@ -44,10 +45,9 @@ test('a newcomer gets from the printed link to a streamed, stored answer', async
 
   await test.step('the answer streams, and is still there after a reload', async () => {
     const hold = crypto.randomUUID()
-    // The answer's words are split in the message, so that they are found only once the model has joined them.
     await composer(page).fill(`Hello [[say]] The first [[say]] half, [[hold]] ${hold} [[say]] and the rest.`)
     await page.keyboard.press('Enter')
-    const answer = page.getByRole('main').getByText('The first half,').first()
+    const answer = chatIn(page).answers
     await expect(answer).toHaveText('The first half,')
     await model.release(hold)
     await expect(answer).toHaveText('The first half, and the rest.')

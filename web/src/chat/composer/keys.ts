@@ -3,7 +3,6 @@ const IME_KEY_CODE = 229
 
 /** Whether a key belongs to an input method that is composing text. */
 export function isComposing(event: KeyboardEvent): boolean {
-  // eslint-disable-next-line @typescript-eslint/no-deprecated -- Safari gives no other sign.
   return event.isComposing || event.keyCode === IME_KEY_CODE
 }
 
