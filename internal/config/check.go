@@ -26,6 +26,7 @@ func (r *report) check(cfg *Config, opts Options) {
 	r.checkSignup(&cfg.Signup)
 	r.checkMail(&cfg.Mail, &cfg.Secrets)
 	r.checkModels(cfg, opts.Presets)
+	r.checkApps(cfg)
 	r.checkWeb(&cfg.Web)
 	r.checkSecrets(&cfg.Secrets)
 }

@@ -14,6 +14,7 @@ type Config struct {
 	Chat      Chat       `toml:"chat"`
 	Models    Models     `toml:"models"`
 	Providers []Provider `toml:"providers"`
+	Apps      []App      `toml:"apps"`
 	Web       Web        `toml:"web"`
 	Secrets   Secrets    `toml:"secrets"`
 }
@@ -116,6 +117,8 @@ type Secrets struct {
 	ProviderHeaders        map[string]map[string]string `toml:"provider_headers"`
 	PostmarkToken          string                       `toml:"postmark_token"`
 	SMTPPassword           string                       `toml:"smtp_password"`
+	AppTokens              map[string]string            `toml:"app_tokens"`
+	AppEnv                 map[string]map[string]string `toml:"app_env"`
 	TemporalAPIKey         string                       `toml:"temporal_api_key"`
 }
 
