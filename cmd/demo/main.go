@@ -1,6 +1,6 @@
 // Demo runs planchat with a scripted model, so that someone without a key can look around.
 //
-// With --model-only it serves just the model, which the browser tests drive by directives.
+// With --model-only it serves just the model, which the browser tests drive by directives, and a mock MCP server at /mcp.
 package main
 
 import (
@@ -8,12 +8,14 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"net/http"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"planchat/cmd/internal/launch"
 	"planchat/internal/config"
+	"planchat/internal/mcpmock"
 	"planchat/internal/scripted"
 )
 
@@ -40,7 +42,7 @@ func main() {
 }
 
 func serveModel(ctx context.Context, model *scripted.Model, listen string) error {
-	baseURL, stop, err := launch.Model(ctx, listen, model)
+	baseURL, stop, err := launch.Model(ctx, listen, withService(model, mcpmock.New(mcpmock.Options{Forget: true})))
 	if err != nil {
 		return err
 	}
@@ -48,6 +50,14 @@ func serveModel(ctx context.Context, model *scripted.Model, listen string) error
 	fmt.Println("The scripted model is running at", baseURL)
 	<-ctx.Done()
 	return nil
+}
+
+// withService serves an MCP server at /mcp, beside the model.
+func withService(model, service http.Handler) http.Handler {
+	routes := http.NewServeMux()
+	routes.Handle("/", model)
+	routes.Handle("/mcp", service)
+	return routes
 }
 
 func serveDemo(ctx context.Context, model *scripted.Model, listen, dataDir string) error {
