@@ -1,0 +1,167 @@
+package connector
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"planchat/internal/cleantext"
+	"planchat/internal/config"
+	"planchat/internal/risk"
+	"planchat/internal/tool"
+)
+
+const (
+	catalogLifetime = 30 * time.Second
+	// silenceLifetime is how long a server that did not answer is not waited for again.
+	silenceLifetime     = 15 * time.Second
+	maxTools            = 5000
+	maxNameBytes        = 128
+	maxDescriptionRunes = 16_000
+)
+
+// remoteTool is a tool as its server last listed it.
+type remoteTool struct {
+	tool.Definition
+	service *service
+	// forModel is false for a tool that only its MCP App may call.
+	forModel bool
+	price    config.Price
+}
+
+// catalog is the cached list of a service's tools.
+type catalog struct {
+	// changes counts the reasons to list again.
+	changes atomic.Int64
+	// turn is held by whoever reads or renews the rest.
+	turn  chan struct{}
+	tools []*remoteTool
+	err   error
+	at    time.Time
+	// seen is what changes was when the tools were asked for.
+	seen int64
+}
+
+func (c *catalog) invalidate() { c.changes.Add(1) }
+
+// answers reports whether the cache will do for someone who has been waiting since a given time.
+func (c *catalog) answers(since time.Time) bool {
+	if c.err != nil {
+		return c.at.After(since) || errors.Is(c.err, errSilent.problem) && time.Since(c.at) < silenceLifetime
+	}
+	return c.seen == c.changes.Load() && time.Since(c.at) < catalogLifetime
+}
+
+// tools returns the list, which callers must not change.
+func (s *service) tools(ctx context.Context) ([]*remoteTool, error) {
+	c, since := &s.catalog, time.Now()
+	select {
+	case c.turn <- struct{}{}:
+		defer func() { <-c.turn }()
+	case <-ctx.Done():
+		return nil, s.explain(ctx, ctx.Err())
+	}
+	if c.answers(since) {
+		return c.tools, c.err
+	}
+	tools, seen, err := s.list(ctx)
+	if ctx.Err() == nil {
+		c.tools, c.seen, c.err, c.at = tools, seen, err, time.Now()
+	}
+	return tools, err
+}
+
+// list tries twice, since a session can be left over from before the server's restart.
+func (s *service) list(ctx context.Context) (tools []*remoteTool, seen int64, err error) {
+	for again := true; ; again = false {
+		session, err := s.pool.take(ctx, nil)
+		if err != nil {
+			return nil, 0, s.explain(ctx, err)
+		}
+		seen = s.catalog.changes.Load()
+		tools, err = s.listOn(ctx, session)
+		if err != nil && ctx.Err() == nil {
+			s.pool.discard(session)
+		}
+		s.pool.giveBack(session, nil, false)
+		if err == nil {
+			return tools, seen, nil
+		}
+		if !again || !worthRepeating(err) {
+			return nil, 0, s.explain(ctx, err)
+		}
+	}
+}
+
+func (s *service) listOn(ctx context.Context, session *session) (tools []*remoteTool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, s.patience)
+	defer cancel()
+	_, err = s.deliver(ctx, func(ctx context.Context) error {
+		names, count, size := map[string]bool{}, 0, 0
+		for listed, err := range session.Tools(ctx, nil) {
+			if err != nil {
+				return err
+			}
+			if count++; count > maxTools || size > maxAnswerBytes {
+				return errTooManyTools
+			}
+			if name := listed.Name; name == "" || len(name) > maxNameBytes || name != cleantext.Line(name) || names[name] {
+				s.log.Warn("A tool is left out, because its name is not valid or is taken", "tool", cleantext.Shorten(name, maxNameBytes))
+				continue
+			}
+			remote := s.describe(listed)
+			names[listed.Name], tools, size = true, append(tools, remote), size+len(remote.Schema)+len(remote.Description)
+		}
+		return nil
+	})
+	if offers := session.InitializeResult().Capabilities; serverError(err) != nil && (offers == nil || offers.Tools == nil) {
+		return nil, nil
+	}
+	return tools, err
+}
+
+func (s *service) describe(listed *mcp.Tool) *remoteTool {
+	hints := cmp.Or(listed.Annotations, &mcp.ToolAnnotations{})
+	remote := &remoteTool{service: s, forModel: visibleToModel(listed.Meta), Definition: tool.Definition{
+		Service:     s.Service,
+		Name:        listed.Name,
+		Description: cleantext.Shorten(cleantext.Clean(cmp.Or(listed.Description, listed.Title, hints.Title)), maxDescriptionRunes),
+		Schema:      fitSchema(listed.InputSchema),
+		Risk:        cmp.Or(s.app.ToolRisks[listed.Name], riskOf(hints)),
+		// The hint means nothing on a tool that claims to be read-only, whatever the operator then makes of it.
+		Idempotent: hints.IdempotentHint && !hints.ReadOnlyHint,
+	}}
+	if price, isPurchase := s.priceOf(listed); isPurchase {
+		remote.Risk, remote.price = risk.Purchase, price
+	}
+	return remote
+}
+
+func riskOf(hints *mcp.ToolAnnotations) risk.Level {
+	switch {
+	case hints.ReadOnlyHint:
+		return risk.ReadOnly
+	case hints.DestructiveHint != nil && !*hints.DestructiveHint:
+		return risk.Mutating
+	default:
+		return risk.Destructive
+	}
+}
+
+func visibleToModel(meta mcp.Meta) bool {
+	ui, _ := meta["ui"].(map[string]any)
+	visibility, limited := ui["visibility"].([]any)
+	return !limited || slices.Contains(visibility, any("model"))
+}
+
+func find(tools []*remoteTool, name string) *remoteTool {
+	if i := slices.IndexFunc(tools, func(t *remoteTool) bool { return t.Name == name }); i >= 0 {
+		return tools[i]
+	}
+	return nil
+}
