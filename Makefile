@@ -77,7 +77,7 @@ test-go: bin/planchat
 test-web: $(NODE_MODULES)
 	cd web && npm test
 
-test-browser: bin/planchat bin/demo
+test-browser: bin/planchat bin/demo bin/testidp
 	scripts/ensure-browser
 	cd web && npm run test:browser
 

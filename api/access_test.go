@@ -74,6 +74,7 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 	chat := owner.NewChat()
 	sent := chat.Send(private)
 	token := create("/tokens", object{"name": private})
+	ways := storeWaysIn(app, owner)
 	provider := create("/providers", object{"name": private, "base_url": app.Settings.Providers[0].BaseURL})
 	model := create("/providers/"+provider+"/models", object{"model_id": private})
 
@@ -90,6 +91,26 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 		"token_list":      {want: own},
 		"token_create":    {want: own, body: object{"name": "mine"}},
 		"token_delete":    of(nil, token),
+
+		"session_complete":          {want: public, body: object{"code": "123456"}},
+		"session_begin_passkey":     {want: public},
+		"session_create_by_passkey": {want: public, body: object{"credential": object{}}},
+		"session_list":              {want: own},
+		"session_revoke":            of(nil, ways.session),
+		"session_revoke_others":     {want: own},
+		"totp_get":                  {want: own},
+		"totp_begin":                {want: own, body: object{"password": ""}},
+		"totp_confirm":              {want: own, body: object{"code": ""}},
+		"totp_renew_backup_codes":   {want: own, body: object{"password": ""}},
+		"totp_disable":              {want: own, body: object{"password": ""}},
+		"passkey_list":              {want: own},
+		"passkey_begin":             {want: own},
+		"passkey_create":            {want: own, body: object{"name": "mine", "credential": object{}}},
+		"passkey_update":            of(object{"name": "taken"}, ways.passkey),
+		"passkey_delete":            of(nil, ways.passkey),
+		"identity_list":             {want: own},
+		"identity_link":             {want: own, body: object{"provider": "github"}},
+		"identity_unlink":           of(nil, ways.identity),
 
 		"event_stream":        {want: own},
 		"conversation_list":   {want: own},
@@ -158,7 +179,7 @@ func TestEveryOperationKeepsOutVisitorsAndStrangers(t *testing.T) {
 
 func TestAgentsAreOfferedNothingThatGuardsTheUser(t *testing.T) {
 	t.Parallel()
-	guarding := []string{"session", "password", "token", "provider", "approval", "policy"}
+	guarding := []string{"session", "password", "totp", "passkey", "identity", "token", "provider", "approval", "policy"}
 	for _, op := range operations(apptest.Start(t, apptest.NoWorker).Visitor()) {
 		noun, _, _ := strings.Cut(op.ID, "_")
 		if op.ForAgents && (op.Access != "user" || slices.Contains(guarding, noun)) {

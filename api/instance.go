@@ -8,6 +8,7 @@ import (
 	"planchat/internal/config"
 	"planchat/internal/conversation"
 	"planchat/internal/risk"
+	"planchat/internal/sso"
 )
 
 // Instance is what the UI needs to know before anyone has signed in.
@@ -19,8 +20,16 @@ type Instance struct {
 	Suggestions       []config.Suggestion `json:"suggestions"`
 	NeedsSetup        bool                `json:"needs_setup" doc:"There is no admin yet."`
 	NoAuth            bool                `json:"no_auth" doc:"Everyone is signed in as one admin."`
+	SignIn            SignInWays          `json:"sign_in"`
 	PersonalProviders bool                `json:"personal_providers" doc:"Users may add providers of their own."`
 	MaxMessageLength  int                 `json:"max_message_length" doc:"In characters."`
+}
+
+// SignInWays are what the sign-in page can offer.
+type SignInWays struct {
+	Passwords     bool                 `json:"passwords"`
+	Providers     []sso.SignInProvider `json:"providers"`
+	PasskeyOrigin string               `json:"passkey_origin,omitempty" doc:"The one origin at which passkeys work, if there is any."`
 }
 
 // Notice is the operator's line above every page.
@@ -39,6 +48,7 @@ func (s *Server) registerInstance() {
 		instance := Instance{
 			Name: web.Name, Version: s.Version, Suggestions: append([]config.Suggestion{}, web.Suggestions...),
 			NeedsSetup: needsSetup && !noAuth, NoAuth: noAuth,
+			SignIn:            SignInWays{s.Config.Auth.Passwords, s.SSO.Providers(), s.Passkeys.Site().Origin},
 			PersonalProviders: s.Config.Models.PersonalProviders, MaxMessageLength: conversation.MaxMessageLength,
 		}
 		if web.Logo != "" {

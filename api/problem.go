@@ -74,6 +74,9 @@ func newProblem(status int, code, detail string) *Problem {
 func asProblem(ctx context.Context, action string, err error) *Problem {
 	if known, ok := problem.As(err); ok {
 		p := newProblem(statusOf[known.Kind], known.Code, known.Message)
+		if with, ok := errors.AsType[huma.HeadersError](err); ok {
+			p.headers = with.GetHeaders()
+		}
 		if known.RetryAfter > 0 {
 			p.headers.Set("Retry-After", strconv.Itoa(int(math.Ceil(known.RetryAfter.Seconds()))))
 		}

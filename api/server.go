@@ -18,7 +18,10 @@ import (
 	"planchat/internal/config"
 	"planchat/internal/conversation"
 	"planchat/internal/feed"
+	"planchat/internal/passkey"
 	"planchat/internal/provider"
+	"planchat/internal/sso"
+	"planchat/internal/totp"
 )
 
 const basePath = "/api/v1"
@@ -28,6 +31,9 @@ type Server struct {
 	Config        config.Config
 	Version       string
 	Accounts      *account.Store
+	SSO           *sso.Service
+	TOTP          *totp.Store
+	Passkeys      *passkey.Store
 	Conversations *conversation.Store
 	Providers     *provider.Registry
 	Feed          *feed.Feed
@@ -56,6 +62,7 @@ func (s *Server) Handler() (http.Handler, error) {
 		v1.Get("/docs", ui.serveIndex)
 		s.mountOperations(v1)
 	})
+	s.mountSingleSignOn(router)
 	router.Get("/logo", s.serveLogo)
 	router.NotFound(ui.ServeHTTP)
 	return router, nil
@@ -87,6 +94,9 @@ func (s *Server) mountOperations(router chi.Router) {
 	s.registerInstance()
 	s.registerSessions()
 	s.registerProfile()
+	s.registerTOTP()
+	s.registerPasskeys()
+	s.registerIdentities()
 	s.registerTokens()
 	s.registerConversations()
 	s.registerMessages()

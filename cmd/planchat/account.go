@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"planchat/internal/account"
+	"planchat/internal/totp"
 )
 
 func userAddCommand(flags *flags) *cobra.Command {
@@ -22,6 +23,10 @@ func userAddCommand(flags *flags) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if !s.cfg.Auth.Passwords {
+				fmt.Fprintf(os.Stderr, "%s can now sign in through a provider that has verified this address.\n", user.Email)
+				return nil
+			}
 			return s.printPasswordLink(ctx, user)
 		}),
 	}
@@ -31,7 +36,8 @@ func userAddCommand(flags *flags) *cobra.Command {
 }
 
 func userResetCommand(flags *flags) *cobra.Command {
-	return &cobra.Command{
+	var forgetAuthenticator bool
+	cmd := &cobra.Command{
 		Use:   "reset EMAIL",
 		Short: "Print a new one-time link that sets an account's password",
 		Args:  oneEmail,
@@ -40,9 +46,16 @@ func userResetCommand(flags *flags) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if forgetAuthenticator {
+				if err := totp.Forget(ctx, s.db, user.ID); err != nil || !s.cfg.Auth.Passwords {
+					return err
+				}
+			}
 			return s.printPasswordLink(ctx, user)
 		}),
 	}
+	cmd.Flags().BoolVar(&forgetAuthenticator, "forget-authenticator", false, "also remove the account's authenticator app and backup codes")
+	return cmd
 }
 
 func tokenCreateCommand(flags *flags) *cobra.Command {
@@ -94,6 +107,9 @@ func (s session) user(ctx context.Context, email string) (account.User, error) {
 
 // printPasswordLink leaves the link alone on standard output, for scripts.
 func (s session) printPasswordLink(ctx context.Context, user account.User) error {
+	if !s.cfg.Auth.Passwords {
+		return account.ErrPasswordsOff
+	}
 	link, err := s.accounts().PasswordLink(ctx, externalURL(s.cfg), user.ID)
 	if err != nil {
 		return err

@@ -23,8 +23,6 @@ type Newcomer struct {
 	Name  string
 	// Verified means that they have proved to own the address.
 	Verified bool
-	// Admin comes from the identity provider, and counts only with a verified address.
-	Admin bool
 	// Vouched means that the organisation's own identity provider let them in. It replaces the policy, but not the approval.
 	Vouched bool
 	// Language is their browser's Accept-Language.
@@ -54,9 +52,6 @@ func (s *Store) admit(ctx context.Context, tx *database.Tx, newcomer Newcomer, p
 	granted, err := s.judge(ctx, tx, email, newcomer.Vouched)
 	if err != nil {
 		return User{}, err
-	}
-	if newcomer.Verified && newcomer.Admin {
-		granted = admission{admitted: true, approved: true, admin: true}
 	}
 	if !granted.admitted {
 		return User{}, ErrNotAdmitted

@@ -58,6 +58,9 @@ func (s *Store) deriveKey(ctx context.Context, password string, salt []byte, cos
 
 // hashPassword returns a new password's hash in the PHC string format.
 func (s *Store) hashPassword(ctx context.Context, password string) (string, error) {
+	if s.options.PasswordsOff {
+		return "", ErrPasswordsOff
+	}
 	if utf8.RuneCountInString(password) < minPasswordLength {
 		return "", errShortPassword
 	}
@@ -112,10 +115,16 @@ func (s *Store) checkPassword(ctx context.Context, email, password string, wrong
 	return found.User, ratelimit.Refund(ctx, s.db, limits...)
 }
 
+// ConfirmPassword guards a change that a stolen session or token must not be enough for.
+func (s *Store) ConfirmPassword(ctx context.Context, user User, password string) error {
+	limit := ratelimit.Limit{Key: "confirm password " + user.ID.String(), Attempts: failuresPerClient, Window: failureWindow}
+	_, err := s.checkPassword(ctx, user.Email, password, errWrongPassword, limit)
+	return err
+}
+
 // ChangePassword sets a new password, and ends every session but the caller's.
 func (s *Store) ChangePassword(ctx context.Context, caller Caller, current, replacement string) error {
-	limit := ratelimit.Limit{Key: "change password " + caller.ID.String(), Attempts: failuresPerClient, Window: failureWindow}
-	if _, err := s.checkPassword(ctx, caller.Email, current, errWrongPassword, limit); err != nil {
+	if err := s.ConfirmPassword(ctx, caller.User, current); err != nil {
 		return err
 	}
 	hash, err := s.hashPassword(ctx, replacement)

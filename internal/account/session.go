@@ -4,11 +4,13 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"net/netip"
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 
 	"planchat/internal/cleantext"
 	"planchat/internal/database"
@@ -25,10 +27,25 @@ const (
 	failuresPerAccount = 100
 )
 
+// codeWait is how long a sign-in waits for its one-time code.
+const codeWait = 10 * time.Minute
+
 // The refusals of a credential.
 var (
 	ErrUnauthenticated  = problem.New(problem.Unauthenticated, "unauthenticated", "Sign in, or send a valid API token.")
 	errWrongCredentials = problem.New(problem.Unauthenticated, "wrong_credentials", "The email address or the password is not right.")
+	ErrPasswordsOff     = problem.New(problem.Forbidden, "passwords_off", "Passwords are switched off on this server.")
+	errSignInExpired    = problem.New(problem.Forbidden, "sign_in_expired", "This sign-in has expired or was already completed. Start it again.")
+)
+
+// Proof is how much a way of signing in shows.
+type Proof int
+
+// The strengths of a proof.
+const (
+	OneFactor Proof = iota
+	// TwoFactors needs no code on top.
+	TwoFactors
 )
 
 // Caller is the user behind a request, and what they proved it with.
@@ -49,9 +66,12 @@ type Client struct {
 
 // Session is a new sign-in. Its secret goes into the cookie and can't be read again.
 type Session struct {
+	ID        uuid.UUID
 	User      User
 	Secret    string
 	ExpiresAt time.Time
+	// AwaitsCode means that it opens nothing until [Store.CompleteSession].
+	AwaitsCode bool
 }
 
 // newSecret returns 130 random bits as text. That is too many to guess, so a quick hash keeps them.
@@ -63,7 +83,10 @@ func hashSecret(secret string) []byte {
 }
 
 // SignIn starts a session if the password is right. Its answer never tells whether the account exists.
-func (s *Store) SignIn(ctx context.Context, email, password string, client Client) (Session, error) {
+func (s *Store) SignIn(ctx context.Context, email, password string, client Client) (session Session, err error) {
+	if s.options.PasswordsOff {
+		return Session{}, ErrPasswordsOff
+	}
 	email = normalEmail(email)
 	network := ratelimit.Network(client.Address)
 	user, err := s.checkPassword(ctx, email, password, errWrongCredentials,
@@ -73,32 +96,66 @@ func (s *Store) SignIn(ctx context.Context, email, password string, client Clien
 	if err != nil {
 		return Session{}, err
 	}
-	return s.startSession(ctx, s.db, user, client)
+	err = s.db.InTx(ctx, func(tx *database.Tx) error {
+		session, err = s.startSession(ctx, tx, user, client)
+		return err
+	})
+	return session, err
 }
 
-func (s *Store) startSession(ctx context.Context, q database.Querier, user User, client Client) (Session, error) {
-	user, err := s.enter(ctx, q, user.ID)
+// startSession follows a password or a link.
+func (s *Store) startSession(ctx context.Context, tx *database.Tx, user User, client Client) (Session, error) {
+	return s.StartSession(ctx, tx, user.ID, client, OneFactor)
+}
+
+// StartSession ends every sign-in. After one factor, the session of a user with an authenticator app awaits its code.
+func (s *Store) StartSession(ctx context.Context, tx *database.Tx, userID uuid.UUID, client Client, proof Proof) (Session, error) {
+	user, err := s.enter(ctx, tx, userID)
 	if err != nil {
 		return Session{}, err
 	}
-	session := Session{User: user, Secret: newSecret()}
-	err = q.QueryRow(ctx, `
-		INSERT INTO sessions (id, user_id, secret_hash, address, user_agent, expires_at)
-		VALUES ($1, $2, $3, $4, $5, now() + $6::interval) RETURNING expires_at`,
-		uuid.New(), user.ID, hashSecret(session.Secret), client.Address.String(),
-		cleantext.Shorten(cleantext.Line(client.UserAgent), 300), s.options.SessionLifetime).Scan(&session.ExpiresAt)
+	session := Session{ID: uuid.New(), User: user, Secret: newSecret()}
+	err = tx.QueryRow(ctx, `
+		INSERT INTO sessions (id, user_id, secret_hash, address, user_agent, awaits_code, expires_at)
+		SELECT $1, $2, $3, $4, $5, awaits, now() + CASE WHEN awaits THEN $7::interval ELSE $8::interval END
+		FROM (SELECT $6 AND EXISTS (SELECT FROM authenticators WHERE user_id = $2 AND confirmed) AS awaits) AS code
+		RETURNING awaits_code, expires_at`,
+		session.ID, user.ID, hashSecret(session.Secret), client.Address.String(), cleantext.Shorten(cleantext.Line(client.UserAgent), 300),
+		proof == OneFactor, codeWait, s.options.SessionLifetime).Scan(&session.AwaitsCode, &session.ExpiresAt)
 	if err != nil {
 		return Session{}, fmt.Errorf("start a session: %w", err)
 	}
 	return session, nil
 }
 
+// CompleteSession opens the session that awaits a code, under a new secret, if checkCode accepts for its user.
+func (s *Store) CompleteSession(ctx context.Context, secret string, checkCode func(userID uuid.UUID) error) (Session, error) {
+	user, err := database.One[User](ctx, s.db, errSignInExpired, `
+		SELECT `+userColumns+` FROM sessions s JOIN users u ON u.id = s.user_id
+		WHERE s.secret_hash = $1 AND s.awaits_code AND s.expires_at > now()`, hashSecret(secret))
+	if err != nil {
+		return Session{}, err
+	}
+	if err := checkCode(user.ID); err != nil {
+		return Session{}, err
+	}
+	session := Session{User: user, Secret: newSecret()}
+	err = s.db.QueryRow(ctx, `
+		UPDATE sessions SET secret_hash = $2, awaits_code = false, expires_at = now() + $3::interval WHERE secret_hash = $1
+		RETURNING id, expires_at`, hashSecret(secret), hashSecret(session.Secret), s.options.SessionLifetime).Scan(&session.ID, &session.ExpiresAt)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return Session{}, errSignInExpired
+	}
+	return session, err
+}
+
 // BySession returns the caller whose cookie holds secret.
 func (s *Store) BySession(ctx context.Context, secret string) (Caller, error) {
 	return usable(database.One[Caller](ctx, s.db, ErrUnauthenticated, `
+		WITH used AS (UPDATE sessions SET last_used_at = now() WHERE secret_hash = $1 AND last_used_at < now() - interval '1 minute')
 		SELECT `+userColumns+`, s.id, s.expires_at, 'api'
 		FROM sessions s JOIN users u ON u.id = s.user_id
-		WHERE s.secret_hash = $1 AND s.expires_at > now()`, hashSecret(secret)))
+		WHERE s.secret_hash = $1 AND s.expires_at > now() AND NOT s.awaits_code`, hashSecret(secret)))
 }
 
 // SignOut ends the caller's session.

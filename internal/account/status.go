@@ -50,7 +50,7 @@ func usable(caller Caller, err error) (Caller, error) {
 	}
 }
 
-// enter is the last check of every sign-in. It also applies the rule that names admins.
+// enter is the last check of every sign-in. It also applies the rules that name admins.
 // In a transaction it holds the account, so that disabling it can't miss the new session.
 func (s *Store) enter(ctx context.Context, q database.Querier, userID uuid.UUID) (User, error) {
 	user, err := database.One[User](ctx, q, ErrUnauthenticated, `SELECT `+userColumns+` FROM users u WHERE id = $1 FOR NO KEY UPDATE`, userID)
@@ -64,9 +64,7 @@ func (s *Store) enter(ctx context.Context, q database.Querier, userID uuid.UUID)
 	case user.Status == StatusSuspended:
 		return User{}, ErrSuspended
 	}
-	return database.One[User](ctx, q, ErrUnauthenticated, `
-		UPDATE users u SET admin = admin OR $2, approved = approved OR $2
-		WHERE id = $1 RETURNING `+userColumns, userID, s.namedAdmin(user.Email))
+	return s.applyAdminRules(ctx, q, user)
 }
 
 // Suspend ends a user's sessions, streams and running work. Their tokens rest until [Lift].

@@ -65,6 +65,9 @@ type Options struct {
 	AdminEmails     []string
 	// PasswordsOff means that no link sets a password.
 	PasswordsOff bool
+	// PasskeyHost and Issuers say which stored passkeys and identities can sign in today.
+	PasskeyHost string
+	Issuers     []string
 	// CheapPasswords lowers the cost of hashing, for tests.
 	CheapPasswords bool
 }

@@ -22,6 +22,7 @@ func (r *report) check(cfg *Config, opts Options) {
 	r.checkDatabase(&cfg.Database)
 	r.checkTemporal(cfg)
 	r.checkAuth(&cfg.Auth)
+	r.checkSignIn(&cfg.Auth, &cfg.Secrets)
 	r.checkAdminEmails(cfg.Auth.AdminEmails)
 	r.checkSignup(&cfg.Signup)
 	r.checkMail(&cfg.Mail, &cfg.Secrets)

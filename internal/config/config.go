@@ -49,6 +49,26 @@ type Auth struct {
 	SessionLifetime Duration `toml:"session_lifetime"`
 	// AdminEmails are in lower case. "*@" stands for a whole domain.
 	AdminEmails []string `toml:"admin_emails"`
+	Passwords   bool     `toml:"passwords"`
+
+	// Issuer names the organisation's OpenID provider. The fields down to SignOutAtProvider are about it.
+	Issuer               string            `toml:"issuer"`
+	ProviderName         string            `toml:"provider_name"`
+	ClientID             string            `toml:"client_id"`
+	ClientAuth           string            `toml:"client_auth"`
+	Scopes               []string          `toml:"scopes"`
+	AuthorizeParameters  map[string]string `toml:"authorize_parameters"`
+	AdmitEveryone        bool              `toml:"admit_everyone"`
+	AssumeVerifiedEmails bool              `toml:"assume_verified_emails"`
+	RolesClaim           string            `toml:"roles_claim"`
+	AdminRole            string            `toml:"admin_role"`
+	GroupsClaim          string            `toml:"groups_claim"`
+	RecheckInterval      Duration          `toml:"recheck_interval"`
+	SignOutAtProvider    bool              `toml:"sign_out_at_provider"`
+
+	GitHubClientID  string `toml:"github_client_id"`
+	DiscordClientID string `toml:"discord_client_id"`
+
 	// DevOnlyNoAuth signs everyone in as an admin. Only the environment sets it.
 	DevOnlyNoAuth bool `toml:"-"`
 }
@@ -113,6 +133,9 @@ type Translated struct {
 // Secrets are the values that belong in the secrets file.
 type Secrets struct {
 	ConnectorEncryptionKey string                       `toml:"connector_encryption_key"`
+	OIDCClientSecret       string                       `toml:"oidc_client_secret"`
+	GitHubClientSecret     string                       `toml:"github_client_secret"`
+	DiscordClientSecret    string                       `toml:"discord_client_secret"`
 	ProviderKeys           map[string]string            `toml:"provider_keys"`
 	ProviderHeaders        map[string]map[string]string `toml:"provider_headers"`
 	PostmarkToken          string                       `toml:"postmark_token"`
@@ -128,7 +151,7 @@ func Default() Config {
 		Server:   Server{Listen: "127.0.0.1:8080", LogLevel: "info"},
 		Database: Database{MaxConnections: 16},
 		Temporal: Temporal{Namespace: "default", TaskQueue: "planchat"},
-		Auth:     Auth{SessionLifetime: Duration{30 * 24 * time.Hour}},
+		Auth:     defaultAuth(),
 		Signup:   Signup{Policy: SignupByInvitation},
 		Mail:     Mail{SMTPSecurity: SMTPStartTLS, PostmarkURL: "https://api.postmarkapp.com", PostmarkStream: "outbound"},
 		Chat:     Chat{Titles: true},

@@ -57,6 +57,12 @@ func TestNoFileIsNeeded(t *testing.T) {
 func TestAMistakeIsNamedWithItsFileLineAndKey(t *testing.T) {
 	for _, tc := range []struct{ settings, want string }{
 		{"[server]\n\nlistn = ':80'", "line 3: server.listn is an unknown key (known here: listen,"},
+		{"[auth]\nissuer = 'https://id.example.com'", "line 2: auth.issuer needs auth.client_id"},
+		{"[auth]\nissuer = 'http://id.example.com'\nclient_id = 'a'", "line 2: auth.issuer must start with https://"},
+		{"[auth]\nissuer = 'https://a.example'\nclient_id = 'a'\nscopes = ['email']", `line 4: auth.scopes must include "openid"`},
+		{"[auth]\nissuer = 'https://a.example'\nclient_id = 'a'\nauthorize_parameters.state = 'x'", "line 4: auth.authorize_parameters.state is set by"},
+		{"[auth]\ngithub_client_id = 'a'", "line 2: auth.github_client_id needs secrets.github_client_secret"},
+		{"[auth]\npasswords = false", "line 2: auth.passwords can be false only with"},
 		{"[sever]\nlisten = ':80'", "line 1: sever is an unknown key"},
 		{"[auth]\n'-' = true", "line 2: auth.- is an unknown key"},
 		{"[server]\nlisten = 8080", `line 2: server.listen must be text in "quotes"`},

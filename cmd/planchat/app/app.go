@@ -18,10 +18,13 @@ import (
 	"planchat/internal/event"
 	"planchat/internal/feed"
 	"planchat/internal/outbox"
+	"planchat/internal/passkey"
 	"planchat/internal/provider"
 	"planchat/internal/ratelimit"
 	"planchat/internal/secret"
+	"planchat/internal/sso"
 	"planchat/internal/stream"
+	"planchat/internal/totp"
 	"planchat/internal/turn"
 	"planchat/internal/wake"
 	"planchat/temporal"
@@ -36,6 +39,7 @@ type Options struct {
 
 	CheapPasswords bool
 	Providers      provider.Options
+	SSO            sso.Options
 	Temporal       temporal.Tuning
 }
 
@@ -72,7 +76,11 @@ func Start(ctx context.Context, cfg config.Config, options Options) (*App, error
 
 func (a *App) wire(ctx context.Context, options Options) error {
 	cfg, db := a.cfg, a.db
-	providers, err := openProviders(ctx, db, cfg, options.Providers)
+	box, err := openBox(cfg)
+	if err != nil {
+		return err
+	}
+	providers, err := openProviders(ctx, db, cfg, box, options.Providers)
 	if err != nil {
 		return err
 	}
@@ -81,7 +89,16 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	accounts := account.NewStore(db, account.Options{
 		Events: events, SessionLifetime: cfg.Auth.SessionLifetime.Duration, CheapPasswords: options.CheapPasswords,
 		Outbox: sendings, Signup: cfg.Signup, AdminEmails: cfg.Auth.AdminEmails,
+		PasswordsOff: !cfg.Auth.Passwords, PasskeyHost: passkey.SiteOf(cfg.Auth.ExternalURL).Host, Issuers: sso.Issuers(cfg.Auth),
 	})
+	singleSignOn, err := sso.New(db, accounts, box, cfg, options.SSO)
+	if err != nil {
+		return err
+	}
+	passkeys, err := passkey.NewStore(db, accounts, passkey.SiteOf(cfg.Auth.ExternalURL), cfg.Web.Name)
+	if err != nil {
+		return err
+	}
 	conversations := &conversation.Store{DB: db, Bus: peers, Events: events, Outbox: sendings, Hub: hub, ModelTitles: cfg.Chat.Titles}
 	conversations.Listen()
 	turns := &turn.Runner{DB: db, Conversations: conversations, Models: providers, Prompt: turn.Prompt{turn.Introduction(cfg.Web.Name)}}
@@ -89,6 +106,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.server = &api.Server{
 		Config: cfg, Version: options.Version, UI: web.Files(),
 		Accounts: accounts, Conversations: conversations, Providers: providers,
+		SSO: singleSignOn, Passkeys: passkeys, TOTP: &totp.Store{DB: db, Accounts: accounts, Box: box, Issuer: cfg.Web.Name},
 		Feed:   &feed.Feed{Events: events, Hub: hub, Conversations: conversations},
 		Health: api.Health{{Name: "PostgreSQL", Run: db.Ping}, {Name: "Temporal and a worker", Run: a.temporal.Ready}},
 	}
@@ -97,11 +115,11 @@ func (a *App) wire(ctx context.Context, options Options) error {
 		return err
 	}
 
-	a.chores.run(peers.Run, hub.Relay, events.Poll,
+	a.chores.run(peers.Run, hub.Relay, events.Poll, singleSignOn.Recheck,
 		func(ctx context.Context) { sendings.Run(ctx, a.temporal.Send) },
 		func(ctx context.Context) {
 			wake.Every(ctx, 10*time.Minute, "delete expired rows", func(ctx context.Context) error {
-				return errors.Join(events.Prune(ctx), accounts.Prune(ctx), ratelimit.Prune(ctx, db))
+				return errors.Join(events.Prune(ctx), accounts.Prune(ctx), ratelimit.Prune(ctx, db), singleSignOn.Prune(ctx), passkeys.Prune(ctx))
 			})
 		})
 	if options.Worker {
@@ -111,13 +129,15 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	return nil
 }
 
-func openProviders(ctx context.Context, db *database.DB, cfg config.Config, options provider.Options) (_ *provider.Registry, err error) {
-	var box *secret.Box
-	if key := cfg.Secrets.ConnectorEncryptionKey; key != "" {
-		if box, err = secret.NewBox(key); err != nil {
-			return nil, err
-		}
+// openBox returns nil where there is no encryption key.
+func openBox(cfg config.Config) (*secret.Box, error) {
+	if cfg.Secrets.ConnectorEncryptionKey == "" {
+		return nil, nil
 	}
+	return secret.NewBox(cfg.Secrets.ConnectorEncryptionKey)
+}
+
+func openProviders(ctx context.Context, db *database.DB, cfg config.Config, box *secret.Box, options provider.Options) (*provider.Registry, error) {
 	providers, err := provider.NewRegistry(db, cfg, box, options)
 	if err != nil {
 		return nil, err
@@ -133,7 +153,7 @@ func (a *App) HealthHandler() http.Handler { return a.server.Health.Handler() }
 
 // SetupLink returns a one-time link that creates the first admin, or "" if none is needed.
 func (a *App) SetupLink(ctx context.Context) (string, error) {
-	if a.cfg.Auth.DevOnlyNoAuth {
+	if a.cfg.Auth.DevOnlyNoAuth || !a.cfg.Auth.Passwords {
 		return "", nil
 	}
 	return a.server.Accounts.SetupLink(ctx, a.cfg.Auth.ExternalURL)
