@@ -26,6 +26,8 @@ func (r *report) check(cfg *Config, opts Options) {
 	r.checkAdminEmails(cfg.Auth.AdminEmails)
 	r.checkSignup(&cfg.Signup)
 	r.checkMail(&cfg.Mail, &cfg.Secrets)
+	r.checkAgents(&cfg.Agents)
+	r.checkBudgets(cfg.Budgets)
 	r.checkModels(cfg, opts.Presets)
 	r.checkApps(cfg)
 	r.checkWeb(&cfg.Web)

@@ -12,6 +12,8 @@ type Config struct {
 	Signup    Signup     `toml:"signup"`
 	Mail      Mail       `toml:"mail"`
 	Chat      Chat       `toml:"chat"`
+	Agents    Agents     `toml:"agents"`
+	Budgets   []Budget   `toml:"budgets"`
 	Models    Models     `toml:"models"`
 	Providers []Provider `toml:"providers"`
 	Apps      []App      `toml:"apps"`
@@ -155,6 +157,7 @@ func Default() Config {
 		Signup:   Signup{Policy: SignupByInvitation},
 		Mail:     Mail{SMTPSecurity: SMTPStartTLS, PostmarkURL: "https://api.postmarkapp.com", PostmarkStream: "outbound"},
 		Chat:     Chat{Titles: true},
+		Agents:   Agents{MaxSteps: 25},
 		Models:   Models{PersonalProviders: true, SilenceTimeout: Duration{60 * time.Second}},
 		Web:      Web{Name: "planchat"},
 	}
