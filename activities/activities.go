@@ -10,6 +10,8 @@ import (
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/temporal"
 
+	"planchat/internal/conversation"
+	"planchat/internal/gate"
 	"planchat/internal/turn"
 )
 
@@ -19,14 +21,39 @@ const heartbeatInterval = time.Second
 // Activities holds what the activities work with. Its method names are in workflow histories, and never change.
 type Activities struct {
 	Turns *turn.Runner
+	Gate  *gate.Gate
 }
 
-// Advance takes the next step of a conversation.
-func (a *Activities) Advance(ctx context.Context, conversationID uuid.UUID) (turn.Next, error) {
+// Advance takes the next step of a conversation or a worker.
+func (a *Activities) Advance(ctx context.Context, agentID uuid.UUID) (conversation.Next, error) {
 	ctx, done := untilShutdown(ctx)
 	defer done()
-	next, err := a.Turns.Advance(ctx, conversationID)
+	next, err := a.Turns.Advance(ctx, agentID)
 	return next, quietly(err)
+}
+
+// Ran is what a tool call leaves for the workflow to do. It only ever gains fields.
+type Ran struct {
+	// Spawned says that there is a worker to start, which has the call's id.
+	Spawned bool `json:"spawned,omitempty"`
+}
+
+// RunCall takes a tool call through the gate, to its result or to a wait for the user.
+func (a *Activities) RunCall(ctx context.Context, callID uuid.UUID) (ran Ran, err error) {
+	ctx, done := untilShutdown(ctx)
+	defer done()
+	if err := a.Gate.Run(ctx, callID); err != nil {
+		return ran, quietly(err)
+	}
+	ran.Spawned, err = a.Turns.Conversations.IsRunningWorker(context.WithoutCancel(ctx), callID)
+	return ran, err
+}
+
+// ExpireWait closes an approval or a question whose time is up. It returns how long one that stays open has left, or else 0.
+func (a *Activities) ExpireWait(ctx context.Context, id uuid.UUID) (time.Duration, error) {
+	ctx, done := untilShutdown(ctx)
+	defer done()
+	return a.Gate.Calls.Expire(ctx, id)
 }
 
 // NameConversation has the model write a title.
@@ -38,7 +65,7 @@ func (a *Activities) NameConversation(ctx context.Context, conversationID uuid.U
 
 // quietly keeps an expected retry out of the error log and the failure metrics.
 func quietly(err error) error {
-	if errors.Is(err, turn.ErrAgain) {
+	if errors.Is(err, turn.ErrAgain) || errors.Is(err, gate.ErrAgain) {
 		return temporal.NewApplicationErrorWithOptions(err.Error(), "again", temporal.ApplicationErrorOptions{Category: temporal.ApplicationErrorCategoryBenign})
 	}
 	return err

@@ -69,9 +69,16 @@ func (s *Server) registerConversations() {
 	})
 
 	register(s, operation{
-		ID: "conversation_stop", Method: post, Path: "/conversations/{id}/stop", Summary: "End the running reply and the queued ones",
+		ID: "conversation_stop", Method: post, Path: "/conversations/{id}/stop", Summary: "End the running reply, the queued ones and the workers",
 		Access: signedIn, Risk: risk.Mutating, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*nothing, error) {
 		return nil, s.Conversations.Stop(ctx, caller.ID, in.ID)
+	})
+
+	register(s, operation{
+		ID: "worker_stop", Method: post, Path: "/workers/{id}/stop", Summary: "End one worker, which reports that to its assistant",
+		Access: signedIn, Risk: risk.Mutating, ForAgents: true,
+	}, func(ctx context.Context, caller account.Caller, in *ByID) (*nothing, error) {
+		return nil, s.Conversations.StopWorker(ctx, caller.ID, in.ID)
 	})
 }

@@ -11,16 +11,19 @@ import (
 	"github.com/google/uuid"
 
 	"planchat/internal/account"
+	"planchat/internal/agenttype"
 	"planchat/internal/conversation"
 	"planchat/internal/paging"
 	"planchat/internal/provider"
 	"planchat/internal/risk"
+	"planchat/internal/tool"
 )
 
 // ReplyRequest is what every request for a reply may choose.
 type ReplyRequest struct {
-	ReplyID uuid.UUID `json:"reply_id,omitempty" format:"uuid" doc:"The id that the reply will have. The same one again changes nothing."`
-	Model   string    `json:"model,omitempty" maxLength:"500" doc:"Provider name, slash, model id. Left out, it is the model that was used before."`
+	ReplyID uuid.UUID    `json:"reply_id,omitempty" format:"uuid" doc:"The id that the reply will have. The same one again changes nothing."`
+	Model   string       `json:"model,omitempty" maxLength:"500" doc:"Provider name, slash, model id. Left out, it is the model that was used before."`
+	Tools   *tool.Choice `json:"tools,omitempty" doc:"What to switch off or pick. Left out, the conversation's last choice carries on."`
 }
 
 // EditRequest is the text of a message.
@@ -64,7 +67,7 @@ func (s *Server) registerMessages() {
 
 	register(s, operation{
 		ID: "message_list", Method: get, Path: "/conversations/{id}/messages", Summary: "Read the active branch",
-		Description: "The first page has the newest messages, and each page is oldest first.",
+		Description: "The first page has the newest messages, and each page is oldest first. A worker's id gives its transcript.",
 		Access:      signedIn, Risk: risk.ReadOnly, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *messagePage) (*body[paging.List[conversation.Message]], error) {
 		return answer(s.Conversations.Messages(ctx, caller.ID, in.ID, in.Request))
@@ -72,8 +75,9 @@ func (s *Server) registerMessages() {
 
 	register(s, operation{
 		ID: "message_send", Method: post, Path: "/conversations/{id}/messages", Summary: "Send a message", Status: http.StatusAccepted,
-		Description: "The reply streams on /chat/events. A message sent during a turn is queued.",
-		Access:      signedIn, Risk: risk.Mutating, ForAgents: true,
+		Description: "The reply streams on /chat/events. A message sent during a turn is queued. " +
+			"One sent while the assistant waits answers its question, or denies its approval with the text as the note.",
+		Access: signedIn, Risk: risk.Mutating, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *withBody[MessageRequest]) (*accepted, error) {
 		return answer(s.Conversations.Send(ctx, s.ask(caller, in.ID, in.Body.EditRequest), conversation.Parent(in.Body.ParentID)))
 	})
@@ -98,10 +102,11 @@ func (s *Server) registerMessages() {
 
 func (s *Server) ask(caller account.Caller, conversationID uuid.UUID, request EditRequest) conversation.Ask {
 	return conversation.Ask{
-		UserID: caller.ID, ConversationID: conversationID, MessageID: request.ID, ReplyID: request.ReplyID, Text: request.Text,
+		UserID: caller.ID, ConversationID: conversationID, MessageID: request.ID, ReplyID: request.ReplyID, Text: request.Text, Tools: request.Tools,
 		// A model that was asked for must exist. One that was only used before gives way to the default.
 		ChooseModel: func(ctx context.Context, earlier string) (string, error) {
-			model, err := s.Providers.Resolve(ctx, caller.ID, cmp.Or(request.Model, earlier))
+			assistant, _ := s.Tools.Agents.Type(agenttype.Assistant)
+			model, err := s.Providers.Resolve(ctx, caller.ID, cmp.Or(request.Model, earlier, assistant.Model))
 			if request.Model == "" && errors.Is(err, provider.ErrUnavailable) {
 				model, err = s.Providers.Resolve(ctx, caller.ID, "")
 			}

@@ -18,9 +18,12 @@ import (
 	"planchat/internal/config"
 	"planchat/internal/conversation"
 	"planchat/internal/feed"
+	"planchat/internal/file"
 	"planchat/internal/passkey"
 	"planchat/internal/provider"
 	"planchat/internal/sso"
+	"planchat/internal/toolbox"
+	"planchat/internal/toolcall"
 	"planchat/internal/totp"
 )
 
@@ -36,6 +39,9 @@ type Server struct {
 	Passkeys      *passkey.Store
 	Conversations *conversation.Store
 	Providers     *provider.Registry
+	Calls         *toolcall.Store
+	Tools         *toolbox.Box
+	Files         *file.Store
 	Feed          *feed.Feed
 	Health        Health
 	// UI holds the built web app.
@@ -101,6 +107,10 @@ func (s *Server) mountOperations(router chi.Router) {
 	s.registerConversations()
 	s.registerMessages()
 	s.registerEvents()
+	s.registerServices()
+	s.registerCalls()
+	s.registerApprovals()
+	s.registerFiles()
 	s.registerProviders()
 	s.registerModels()
 }

@@ -2,6 +2,7 @@ package temporal
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/google/uuid"
@@ -21,8 +22,11 @@ func ConversationWorkflowID(id string) string { return "conversation/" + id }
 func (c *Client) Send(ctx context.Context, item outbox.Item) (err error) {
 	switch id := item.SubjectID; item.Kind {
 	case outbox.WakeConversation:
-		options := c.start(ConversationWorkflowID(id.String()))
-		_, err = c.sdk.SignalWithStartWorkflow(ctx, options.ID, workflows.Doorbell, nil, options, workflows.Conversation, c.conversation(id))
+		err = c.ring(ctx, c.agent(id, false))
+	case outbox.WakeWorker:
+		err = c.ring(ctx, c.agent(id, true))
+	case outbox.WakeWait:
+		err = c.ring(ctx, wait(id))
 	case outbox.NameConversation:
 		options := c.start("title/" + id.String())
 		options.WorkflowIDReusePolicy = enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE
@@ -33,25 +37,50 @@ func (c *Client) Send(ctx context.Context, item outbox.Item) (err error) {
 	return err
 }
 
-// Revive restarts, until ctx ends, the workflows that closed with a reply unfinished:
+// story is a workflow that a doorbell starts, if it is not running.
+type story struct {
+	id              string
+	workflow, input any
+}
+
+func (c *Client) agent(id uuid.UUID, isWorker bool) story {
+	input := workflows.ConversationInput{ID: id, IdleTimeout: c.tuning.IdleTimeout, MaxHistory: c.tuning.MaxHistory}
+	if isWorker {
+		return story{workflows.WorkerID(id), workflows.Worker, input}
+	}
+	return story{ConversationWorkflowID(id.String()), workflows.Conversation, input}
+}
+
+func wait(id uuid.UUID) story { return story{"wait/" + id.String(), workflows.Wait, id} }
+
+func (c *Client) ring(ctx context.Context, s story) error {
+	_, err := c.sdk.SignalWithStartWorkflow(ctx, s.id, workflows.Doorbell, nil, c.start(s.id), s.workflow, s.input)
+	return err
+}
+
+// Revive restarts, until ctx ends, the workflows that closed with work unfinished:
 // someone terminated them, or Temporal lost its data.
 func (c *Client) Revive(ctx context.Context, conversations *conversation.Store) {
-	wake.Every(ctx, c.tuning.StalledAfter, "restart stalled conversations", func(ctx context.Context) error {
-		stalled, err := conversations.Stalled(ctx, c.tuning.StalledAfter)
-		for _, id := range stalled {
+	wake.Every(ctx, c.tuning.StalledAfter, "restart stalled workflows", func(ctx context.Context) error {
+		stalled, stalledErr := conversations.Stalled(ctx, c.tuning.StalledAfter)
+		overdue, overdueErr := conversations.Calls.Overdue(ctx, c.tuning.StalledAfter)
+		var stories []story
+		for _, agent := range stalled {
+			stories = append(stories, c.agent(agent.ID, agent.IsWorker))
+		}
+		for _, id := range overdue {
+			stories = append(stories, wait(id))
+		}
+		for _, s := range stories {
 			// A workflow that is running is left as it is.
-			if _, err := c.sdk.ExecuteWorkflow(ctx, c.start(ConversationWorkflowID(id.String())), workflows.Conversation, c.conversation(id)); err != nil {
+			if _, err := c.sdk.ExecuteWorkflow(ctx, c.start(s.id), s.workflow, s.input); err != nil {
 				return err
 			}
 		}
-		return err
+		return errors.Join(stalledErr, overdueErr)
 	})
 }
 
 func (c *Client) start(workflowID string) client.StartWorkflowOptions {
 	return client.StartWorkflowOptions{ID: workflowID, TaskQueue: c.taskQueue}
-}
-
-func (c *Client) conversation(id uuid.UUID) workflows.ConversationInput {
-	return workflows.ConversationInput{ID: id, IdleTimeout: c.tuning.IdleTimeout, MaxHistory: c.tuning.MaxHistory}
 }

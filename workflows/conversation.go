@@ -6,7 +6,7 @@ import (
 	"github.com/google/uuid"
 	"go.temporal.io/sdk/workflow"
 
-	"planchat/internal/turn"
+	"planchat/internal/conversation"
 )
 
 // Doorbell is the signal that something has happened. It carries nothing: the next step reads the database.
@@ -15,7 +15,7 @@ const Doorbell = "doorbell"
 // maxStepTime leaves room for a long answer from a slow local model.
 const maxStepTime = 6 * time.Hour
 
-// ConversationInput starts a [Conversation].
+// ConversationInput starts a [Conversation] or a [Worker].
 type ConversationInput struct {
 	ID uuid.UUID `json:"id"`
 	// IdleTimeout is how long the workflow stays open with nothing to do.
@@ -27,17 +27,31 @@ type ConversationInput struct {
 // Conversation answers a conversation's messages, in order.
 // It ends when idle, and the next doorbell starts it again. It keeps no state, so a new run loses nothing.
 func Conversation(ctx workflow.Context, in ConversationInput) error {
-	doorbell := workflow.GetSignalChannel(ctx, Doorbell)
+	return converse(ctx, in, Conversation)
+}
+
+// converse alternates between the model and its tool calls. story is the workflow to continue as.
+func converse(ctx workflow.Context, in ConversationInput, story any) error {
+	doorbell, calls := workflow.GetSignalChannel(ctx, Doorbell), newCalls(in)
 	for {
 		drain(doorbell)
-		if in.historyIsLong(ctx) {
-			return workflow.NewContinueAsNewError(ctx, Conversation, in)
+		calls.someEnded = false
+		if calls.none() && in.historyIsLong(ctx) {
+			return workflow.NewContinueAsNewError(ctx, story, in)
 		}
-		var next turn.Next
+		var next conversation.Next
 		if err := workflow.ExecuteActivity(untilDone(ctx, maxStepTime), act.Advance, in.ID).Get(ctx, &next); err != nil {
 			return err
 		}
-		if !next.More && !rings(ctx, doorbell, in.IdleTimeout) {
+		calls.start(ctx, next.Calls)
+
+		switch {
+		case next.More || calls.someEnded:
+		case !calls.none():
+			if err := workflow.Await(ctx, func() bool { return calls.someEnded || doorbell.Len() > 0 }); err != nil {
+				return err
+			}
+		case next.Ended || !rings(ctx, doorbell, in.IdleTimeout):
 			return nil
 		}
 	}

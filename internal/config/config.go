@@ -17,6 +17,7 @@ type Config struct {
 	Models    Models     `toml:"models"`
 	Providers []Provider `toml:"providers"`
 	Apps      []App      `toml:"apps"`
+	Tools     Tools      `toml:"tools"`
 	Web       Web        `toml:"web"`
 	Secrets   Secrets    `toml:"secrets"`
 }
@@ -111,6 +112,13 @@ type Model struct {
 	CachedInputPrice *float64 `toml:"cached_input_price"`
 }
 
+// Tools holds what applies to every tool call.
+type Tools struct {
+	// ApprovalLifetime is also that of a question.
+	ApprovalLifetime Duration `toml:"approval_lifetime"`
+	CallTimeout      Duration `toml:"call_timeout"`
+}
+
 // Web is the look of the UI.
 type Web struct {
 	Name string `toml:"name"`
@@ -159,6 +167,7 @@ func Default() Config {
 		Chat:     Chat{Titles: true},
 		Agents:   Agents{MaxSteps: 25},
 		Models:   Models{PersonalProviders: true, SilenceTimeout: Duration{60 * time.Second}},
+		Tools:    Tools{ApprovalLifetime: Duration{7 * 24 * time.Hour}, CallTimeout: Duration{10 * time.Minute}},
 		Web:      Web{Name: "planchat"},
 	}
 }

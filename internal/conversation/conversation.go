@@ -1,12 +1,12 @@
 // Package conversation is the record of what was said: conversations, and the tree of messages in each.
 //
-// Every change locks the conversation's row first, and commits together with its events and with
-// the outbox item that wakes the workflow. A conversation of another user is never found.
+// A worker's transcript is a conversation too, which belongs to the one that its user sees. Every change to either
+// locks the row of the latter first, and commits together with its events and with the outbox item that wakes
+// the workflow. A conversation of another user is never found.
 package conversation
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -19,6 +19,8 @@ import (
 	"planchat/internal/paging"
 	"planchat/internal/problem"
 	"planchat/internal/stream"
+	"planchat/internal/tool"
+	"planchat/internal/toolcall"
 )
 
 // The refusals about conversations.
@@ -30,21 +32,27 @@ var (
 
 // Conversation is a tree of messages, one branch of which is shown.
 type Conversation struct {
-	ID        uuid.UUID  `json:"id" format:"uuid"`
-	Title     string     `json:"title" doc:"Empty until the first message."`
-	LeafID    *uuid.UUID `json:"leaf_id" format:"uuid" nullable:"true" doc:"The last message of the active branch."`
-	Status    string     `json:"status" enum:"idle,running,waiting"`
-	Unread    bool       `json:"unread"`
-	Model     *string    `json:"model" doc:"The model of the last message, and the default for the next."`
-	CreatedAt time.Time  `json:"created_at"`
-	UpdatedAt time.Time  `json:"updated_at"`
+	ID        uuid.UUID   `json:"id" format:"uuid"`
+	Title     string      `json:"title" doc:"Empty until the first message."`
+	LeafID    *uuid.UUID  `json:"leaf_id" format:"uuid" nullable:"true" doc:"The last message of the active branch."`
+	Status    string      `json:"status" enum:"idle,running,waiting" doc:"waiting if anything awaits the user, else running if a turn or a worker runs."`
+	Unread    bool        `json:"unread"`
+	Model     *string     `json:"model" doc:"The model of the last message, and the default for the next."`
+	Tools     tool.Choice `json:"tools" doc:"What the last message switched on, which carries to the next."`
+	CreatedAt time.Time   `json:"created_at"`
+	UpdatedAt time.Time   `json:"updated_at"`
 }
 
 const (
-	unfinished          = `status IN ('pending', 'streaming')`
-	conversationColumns = `c.id, c.title, c.leaf_id,
-		CASE WHEN EXISTS (SELECT FROM messages WHERE conversation_id = c.id AND ` + unfinished + `) THEN 'running' ELSE 'idle' END,
-		c.unread, c.model, c.created_at, c.updated_at`
+	unfinished         = `status IN ('pending', 'streaming')`
+	conversationStatus = `CASE
+		WHEN EXISTS (SELECT FROM waits WHERE conversation_id = c.id AND closed_at IS NULL) THEN 'waiting'
+		WHEN EXISTS (SELECT FROM messages WHERE conversation_id = c.id AND ` + unfinished + `)
+			OR EXISTS (SELECT FROM workers WHERE conversation_id = c.id AND status = 'running') THEN 'running'
+		ELSE 'idle' END`
+	conversationColumns = `c.id, c.title, c.leaf_id, ` + conversationStatus + `, c.unread, c.model, c.tools, c.created_at, c.updated_at`
+	// visible leaves out workers' transcripts.
+	visible = ` AND c.parent_id IS NULL`
 )
 
 // Store keeps conversations. Set its fields, and then call [Store.Listen].
@@ -54,6 +62,7 @@ type Store struct {
 	Events *event.Log
 	Outbox *outbox.Outbox
 	Hub    *stream.Hub
+	Calls  *toolcall.Store
 	// ModelTitles has the model name each conversation after its first answer.
 	ModelTitles bool
 
@@ -66,7 +75,7 @@ func (s *Store) Create(ctx context.Context, userID, id uuid.UUID) (created Conve
 		s.Events.Append(tx, userID, event.ConversationUpdated, id)
 		created, err = database.One[Conversation](ctx, tx, errIDTaken, `
 			INSERT INTO conversations AS c (id, user_id) VALUES ($1, $2)
-			ON CONFLICT (id) DO UPDATE SET title = c.title WHERE c.user_id = $2
+			ON CONFLICT (id) DO UPDATE SET title = c.title WHERE c.user_id = $2`+visible+`
 			RETURNING `+conversationColumns, id, userID)
 		return err
 	})
@@ -76,13 +85,13 @@ func (s *Store) Create(ctx context.Context, userID, id uuid.UUID) (created Conve
 // Get returns one of the user's conversations.
 func (s *Store) Get(ctx context.Context, userID, id uuid.UUID) (Conversation, error) {
 	return database.One[Conversation](ctx, s.DB, ErrNotFound,
-		`SELECT `+conversationColumns+` FROM conversations c WHERE id = $1 AND user_id = $2`, id, userID)
+		`SELECT `+conversationColumns+` FROM conversations c WHERE id = $1 AND user_id = $2`+visible, id, userID)
 }
 
 // GetAll returns those of ids that are the user's conversations.
 func (s *Store) GetAll(ctx context.Context, userID uuid.UUID, ids []uuid.UUID) ([]Conversation, error) {
 	return database.All[Conversation](ctx, s.DB,
-		`SELECT `+conversationColumns+` FROM conversations c WHERE id = ANY($1) AND user_id = $2`, ids, userID)
+		`SELECT `+conversationColumns+` FROM conversations c WHERE id = ANY($1) AND user_id = $2`+visible, ids, userID)
 }
 
 // List returns the user's conversations whose title contains query, the last active first.
@@ -93,7 +102,7 @@ func (s *Store) List(ctx context.Context, userID uuid.UUID, query string, page p
 	}
 	found, err := database.All[Conversation](ctx, s.DB, `
 		SELECT `+conversationColumns+` FROM conversations c
-		WHERE user_id = $1 AND (updated_at, id) < ($2, $3) AND strpos(lower(title), lower($4)) > 0
+		WHERE user_id = $1 AND (updated_at, id) < ($2, $3) AND strpos(lower(title), lower($4)) > 0`+visible+`
 		ORDER BY updated_at DESC, id DESC LIMIT $5`, userID, after.Time, after.ID, cleantext.Line(query), page.Limit+1)
 	return paging.Cut(page, found, func(c Conversation) paging.Position { return paging.Position{Time: c.UpdatedAt, ID: c.ID} }), err
 }
@@ -129,44 +138,28 @@ func (s *Store) Update(ctx context.Context, userID, id uuid.UUID, change Convers
 
 // Delete removes a conversation with all its messages, and ends the work on it.
 func (s *Store) Delete(ctx context.Context, userID, id uuid.UUID) error {
-	return s.DB.InTx(ctx, func(tx *database.Tx) error {
-		deleted, err := tx.Exec(ctx, `DELETE FROM conversations WHERE id = $1 AND user_id = $2`, id, userID)
-		if err != nil {
-			return fmt.Errorf("delete the conversation: %w", err)
+	return s.change(ctx, userID, id, func(tx *database.Tx, c locked) error {
+		// Stopping first gives each call its outcome in the audit log.
+		if err := s.stopWithWorkers(ctx, tx, c); err != nil {
+			return err
 		}
-		if deleted.RowsAffected() == 0 {
-			return ErrNotFound
-		}
+		tx.Last(`DELETE FROM conversations WHERE id = $1`, id)
 		s.Events.Append(tx, userID, event.ConversationDeleted, id)
-		s.interrupt(tx, id)
 		return nil
 	})
 }
 
-// Stalled lists the conversations that have had a reply unfinished for longer than age.
-func (s *Store) Stalled(ctx context.Context, age time.Duration) ([]uuid.UUID, error) {
-	return database.Column[uuid.UUID](ctx, s.DB,
-		`SELECT DISTINCT conversation_id FROM messages WHERE `+unfinished+` AND created_at < now() - $1::interval`, age)
+// Stall is a conversation or a worker whose workflow should be running.
+type Stall struct {
+	ID       uuid.UUID
+	IsWorker bool
 }
 
-// locked is a conversation as it is while a transaction holds its row.
-type locked struct {
-	ID, UserID uuid.UUID
-	LeafID     *uuid.UUID
-}
-
-// change runs fn with the conversation locked, and announces that it has changed.
-func (s *Store) change(ctx context.Context, userID, id uuid.UUID, fn func(*database.Tx, locked) error) error {
-	return s.DB.InTx(ctx, func(tx *database.Tx) error {
-		c, err := database.One[locked](ctx, tx, ErrNotFound,
-			`SELECT id, user_id, leaf_id FROM conversations WHERE id = $1 AND user_id = $2 FOR NO KEY UPDATE`, id, userID)
-		if err != nil {
-			return err
-		}
-		if err := fn(tx, c); err != nil {
-			return err
-		}
-		s.Events.Append(tx, userID, event.ConversationUpdated, id)
-		return nil
-	})
+// Stalled lists those that have had a reply unfinished for longer than age, unless it only waits for the user.
+func (s *Store) Stalled(ctx context.Context, age time.Duration) ([]Stall, error) {
+	return database.All[Stall](ctx, s.DB, `
+		SELECT conversation_id, EXISTS (SELECT FROM workers WHERE id = oldest.conversation_id)
+		FROM (SELECT DISTINCT ON (conversation_id) id, conversation_id, created_at FROM messages WHERE `+unfinished+` ORDER BY conversation_id, seq) oldest
+		WHERE created_at < now() - $1::interval AND (
+			SELECT bool_and(status = 'waiting') FROM tool_calls WHERE message_id = oldest.id AND status IN ('pending', 'waiting', 'running')) IS NOT TRUE`, age)
 }

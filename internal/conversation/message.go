@@ -11,6 +11,7 @@ import (
 	"planchat/internal/paging"
 	"planchat/internal/problem"
 	"planchat/internal/stream"
+	"planchat/internal/toolcall"
 )
 
 // Role is who wrote a message.
@@ -20,6 +21,8 @@ type Role string
 const (
 	User      Role = "user"
 	Assistant Role = "assistant"
+	// FromAgent is a worker's report, or a message from another agent.
+	FromAgent Role = "agent"
 )
 
 // Status is how far a reply has got. A user's message is always done.
@@ -41,6 +44,10 @@ func (s Status) Ended() bool { return s != Pending && s != Streaming }
 const (
 	PartText      = "text"
 	PartReasoning = "reasoning"
+	PartToolCall  = "tool_call"
+	// PartSummary stands in for older turns in the model's context.
+	PartSummary      = "summary"
+	PartAgentMessage = "agent_message"
 )
 
 var errNoMessage = problem.Missing("message")
@@ -50,7 +57,7 @@ type Message struct {
 	ID             uuid.UUID     `json:"id" format:"uuid"`
 	ConversationID uuid.UUID     `json:"conversation_id" format:"uuid"`
 	ParentID       *uuid.UUID    `json:"parent_id" format:"uuid" nullable:"true"`
-	Role           Role          `json:"role" enum:"user,assistant"`
+	Role           Role          `json:"role" enum:"user,assistant,agent"`
 	Status         Status        `json:"status" enum:"pending,streaming,done,stopped,failed"`
 	Attempt        int           `json:"attempt" doc:"Rises when text that was streamed is replaced."`
 	Revision       int           `json:"revision" doc:"Rises with each stored change."`
@@ -64,15 +71,32 @@ type Message struct {
 
 // Part is one piece of a message.
 type Part struct {
-	Type string `json:"type" enum:"text,reasoning"`
-	Text string `json:"text"`
+	Type   string    `json:"type" enum:"text,reasoning,tool_call,summary,agent_message"`
+	Text   string    `json:"text"`
+	Call   *ToolCall `json:"call,omitempty" doc:"On a tool_call."`
+	Sender *Sender   `json:"sender,omitempty" doc:"On an agent_message."`
+}
+
+// ToolCall is a call as a message shows it.
+type ToolCall struct {
+	toolcall.Brief
+	Worker *Worker `json:"worker,omitempty" doc:"The worker that this call spawned."`
+}
+
+// streamed returns a part as the stream sees it, which carries only what a model is writing.
+func (p Part) streamed() stream.Part {
+	if p.Type != PartText && p.Type != PartReasoning {
+		return stream.Part{Type: p.Type}
+	}
+	return stream.Part{Type: p.Type, Text: p.Text}
 }
 
 // MessageError says why a reply failed or, on one that is done, why it is incomplete.
 type MessageError struct {
-	_       struct{} `nullable:"true"`
-	Code    string   `json:"code"`
-	Message string   `json:"message"`
+	_       struct{}   `nullable:"true"`
+	Code    string     `json:"code"`
+	Message string     `json:"message"`
+	RetryAt *time.Time `json:"retry_at,omitempty" doc:"When a limit lifts."`
 }
 
 // MessageUsage adds up the model calls of a reply.
@@ -87,13 +111,15 @@ type MessageUsage struct {
 func (m Message) StreamParts() []stream.Part {
 	parts := make([]stream.Part, len(m.Parts))
 	for i, part := range m.Parts {
-		parts[i] = stream.Part{Type: part.Type, Text: part.Text}
+		parts[i] = part.streamed()
 	}
 	return parts
 }
 
+const partMembers = `'type', type, 'text', text, 'sender', sender, 'call', CASE WHEN call_id IS NOT NULL THEN json_build_object('id', call_id) END`
+
 const messageColumns = `m.id, m.conversation_id, m.parent_id, m.role, m.status, m.attempt, m.revision,
-	coalesce((SELECT jsonb_agg(jsonb_build_object('type', type, 'text', text) ORDER BY position)
+	coalesce((SELECT jsonb_agg(jsonb_build_object(` + partMembers + `) ORDER BY position)
 		FROM message_parts WHERE message_id = m.id), '[]') || coalesce(m.draft, '[]'),
 	m.model,
 	CASE WHEN m.parent_id IS NULL
@@ -105,8 +131,9 @@ const messageColumns = `m.id, m.conversation_id, m.parent_id, m.role, m.status, 
 	m.created_at`
 
 // Messages returns the newest page of the active branch, oldest first. Its cursor leads to older ones.
+// id may be a worker's.
 func (s *Store) Messages(ctx context.Context, userID, id uuid.UUID, page paging.Request) (list paging.List[Message], err error) {
-	c, err := s.Get(ctx, userID, id)
+	c, err := database.One[struct{ LeafID *uuid.UUID }](ctx, s.DB, ErrNotFound, `SELECT leaf_id FROM conversations WHERE id = $1 AND user_id = $2`, id, userID)
 	if err != nil {
 		return list, err
 	}
@@ -136,14 +163,54 @@ func (s *Store) Messages(ctx context.Context, userID, id uuid.UUID, page paging.
 	if len(list.Items) > 0 && list.Items[0].ParentID != nil {
 		list.NextCursor = new(list.Items[0].ParentID.String())
 	}
-	return list, nil
+	return list, s.fillCalls(ctx, userID, list.Items)
 }
 
 // MessagesByID returns those of ids that are the user's messages.
 func (s *Store) MessagesByID(ctx context.Context, userID uuid.UUID, ids []uuid.UUID) ([]Message, error) {
-	return database.All[Message](ctx, s.DB, `
+	messages, err := database.All[Message](ctx, s.DB, `
 		SELECT `+messageColumns+` FROM messages m
 		WHERE m.id = ANY($1) AND (SELECT user_id FROM conversations WHERE id = m.conversation_id) = $2`, ids, userID)
+	if err != nil {
+		return nil, err
+	}
+	return messages, s.fillCalls(ctx, userID, messages)
+}
+
+// fillCalls completes the calls of messages, which have only their ids.
+// They are read after the messages, so they are never older than the revision says.
+func (s *Store) fillCalls(ctx context.Context, userID uuid.UUID, messages []Message) error {
+	var calls []*ToolCall
+	for _, message := range messages {
+		for _, part := range message.Parts {
+			if part.Call != nil {
+				calls = append(calls, part.Call)
+			}
+		}
+	}
+	if len(calls) == 0 {
+		return nil
+	}
+	spawned, err := s.fillWorkers(ctx, userID, calls)
+	if err != nil {
+		return err
+	}
+	calls = append(calls, spawned...)
+	briefs, err := s.Calls.Briefs(ctx, userID, idsOf(calls))
+	for _, call := range calls {
+		if brief := briefs[call.ID]; brief != nil {
+			call.Brief = *brief
+		}
+	}
+	return err
+}
+
+func idsOf(calls []*ToolCall) []uuid.UUID {
+	ids := make([]uuid.UUID, len(calls))
+	for i, call := range calls {
+		ids[i] = call.ID
+	}
+	return ids
 }
 
 // newestLeaf goes down from a message, by the newest child each time.

@@ -15,6 +15,8 @@ import (
 	"planchat/internal/event"
 	"planchat/internal/outbox"
 	"planchat/internal/problem"
+	"planchat/internal/tool"
+	"planchat/internal/toolcall"
 )
 
 const (
@@ -28,6 +30,7 @@ var (
 	errLongMessage  = problem.New(problem.TooLarge, "message_too_long", "A message can have at most %d characters.", MaxMessageLength)
 	errQueueFull    = problem.New(problem.TooMany, "queue_full", "%d messages are waiting in this conversation. Let them be answered, or stop them.", maxQueued)
 	errBadParent    = problem.New(problem.Invalid, "parent_invalid", "A message's parent must be a reply in the same conversation.")
+	errBadChoice    = problem.New(problem.Invalid, "tools_invalid", "The choice of tools can have at most 256 kB, and no NUL in a name.")
 	errNotEditable  = problem.New(problem.Invalid, "not_editable", "Only your own messages can be edited.")
 	errNotAReply    = problem.New(problem.Invalid, "not_a_reply", "Only a reply can be regenerated.")
 )
@@ -43,6 +46,8 @@ type Ask struct {
 	UserID, ConversationID uuid.UUID
 	MessageID, ReplyID     uuid.UUID
 	Text                   string
+	// Tools is nil to keep the conversation's choice.
+	Tools *tool.Choice
 	// ChooseModel picks the reply's model. It is told the one that came before, or "".
 	ChooseModel func(ctx context.Context, earlier string) (string, error)
 }
@@ -55,6 +60,7 @@ type Parent struct {
 }
 
 // Send stores a message with its pending reply. From then on, the reply is sure to end.
+// If the assistant waits for the user, the message answers its questions and denies its approvals.
 func (s *Store) Send(ctx context.Context, ask Ask, parent Parent) (Accepted, error) {
 	c, err := s.Get(ctx, ask.UserID, ask.ConversationID)
 	if err != nil {
@@ -68,7 +74,7 @@ func (s *Store) Send(ctx context.Context, ask Ask, parent Parent) (Accepted, err
 			return Accepted{}, err
 		}
 	}
-	return s.addMessage(ctx, ask, parent, *cmp.Or(c.Model, new("")))
+	return s.addMessage(ctx, ask, parent, *cmp.Or(c.Model, new("")), s.respondWithMessage)
 }
 
 // Edit sends another version of one of the user's messages, as its sibling.
@@ -80,7 +86,7 @@ func (s *Store) Edit(ctx context.Context, ask Ask, messageID uuid.UUID) (Accepte
 	if original.Role != User {
 		return Accepted{}, errNotEditable
 	}
-	return s.addMessage(ctx, ask, Parent{Given: true, ID: original.ParentID}, original.Model)
+	return s.addMessage(ctx, ask, Parent{Given: true, ID: original.ParentID}, original.Model, s.abandonWait)
 }
 
 // Regenerate asks for another version of a reply, as its sibling.
@@ -93,7 +99,10 @@ func (s *Store) Regenerate(ctx context.Context, ask Ask, replyID uuid.UUID) (Acc
 		return Accepted{}, errNotAReply
 	}
 	ask.MessageID = *original.ParentID
-	return s.accept(ctx, ask, ask.ReplyID, original.Model, func(*database.Tx, locked, string) {})
+	return s.accept(ctx, ask, ask.ReplyID, original.Model, func(tx *database.Tx, c locked, _ string) error {
+		_, err := s.abandonWait(ctx, tx, c, nil, "")
+		return err
+	})
 }
 
 // node is a message's place in the tree.
@@ -109,7 +118,34 @@ func (s *Store) node(ctx context.Context, ask Ask, id uuid.UUID) (node, error) {
 		WHERE m.id = $1 AND c.id = $2 AND c.user_id = $3`, id, ask.ConversationID, ask.UserID)
 }
 
-func (s *Store) addMessage(ctx context.Context, ask Ask, parent Parent, earlierModel string) (Accepted, error) {
+// settleWait deals with a reply that waits for the user, behind which a new one would never get its turn.
+// It reports whether the new message has become part of that reply's results.
+type settleWait func(ctx context.Context, tx *database.Tx, c locked, parentID *uuid.UUID, text string) (answered bool, err error)
+
+// respondWithMessage also ends the waiting reply, if the message follows it: the new reply then goes on from its results.
+func (s *Store) respondWithMessage(ctx context.Context, tx *database.Tx, c locked, parentID *uuid.UUID, text string) (bool, error) {
+	waiting, err := toolcall.WaitingReply(ctx, tx, c.ID)
+	if err != nil || waiting == nil {
+		return false, err
+	}
+	follows := parentID != nil && *parentID == *waiting
+	if follows {
+		tx.Last(`UPDATE messages SET yields = true WHERE id = $1`, waiting)
+	}
+	return follows, s.Calls.RespondWithMessage(ctx, tx, *waiting, text)
+}
+
+// abandonWait stops the waiting reply, since the user has turned to another branch.
+func (s *Store) abandonWait(ctx context.Context, tx *database.Tx, c locked, _ *uuid.UUID, _ string) (bool, error) {
+	waiting, err := toolcall.WaitingReply(ctx, tx, c.ID)
+	if err != nil || waiting == nil {
+		return false, err
+	}
+	s.end(tx, c, *waiting, Stopped, nil)
+	return false, s.Calls.Stop(ctx, tx, *waiting)
+}
+
+func (s *Store) addMessage(ctx context.Context, ask Ask, parent Parent, earlierModel string, settle settleWait) (Accepted, error) {
 	text := cleantext.Clean(ask.Text)
 	if strings.TrimSpace(text) == "" {
 		return Accepted{}, errEmptyMessage
@@ -123,40 +159,41 @@ func (s *Store) addMessage(ctx context.Context, ask Ask, parent Parent, earlierM
 		chosenReply = uuid.Nil
 	}
 	ask.MessageID = cmp.Or(ask.MessageID, uuid.New())
-	return s.accept(ctx, ask, cmp.Or(chosenReply, ask.MessageID), earlierModel, func(tx *database.Tx, c locked, model string) {
+	return s.accept(ctx, ask, cmp.Or(chosenReply, ask.MessageID), earlierModel, func(tx *database.Tx, c locked, model string) error {
 		if !parent.Given {
 			parent.ID = c.LeafID
 		}
-		tx.Last(`INSERT INTO messages (id, conversation_id, parent_id, role, status, model) VALUES ($1, $2, $3, 'user', 'done', $4)`,
-			ask.MessageID, c.ID, parent.ID, model)
+		answered, err := settle(ctx, tx, c, parent.ID, text)
+		tx.Last(`INSERT INTO messages (id, conversation_id, parent_id, role, status, model, answers_wait) VALUES ($1, $2, $3, 'user', 'done', $4, $5)`,
+			ask.MessageID, c.ID, parent.ID, model, answered)
 		tx.Last(`INSERT INTO message_parts (message_id, position, step, type, text) VALUES ($1, 0, 0, 'text', $2)`, ask.MessageID, text)
 		if c.LeafID == nil {
 			tx.Last(`UPDATE conversations SET title = $2 WHERE id = $1 AND title = ''`, c.ID, titleFrom(text))
 		}
 		s.Events.Append(tx, c.UserID, event.MessageUpdated, ask.MessageID)
+		return err
 	})
 }
 
 // accept queues a reply to ask.MessageID, after what addQuestion stores.
 // If a message with the id key is there already, the request is a repeat, and gets the first one's answer.
-func (s *Store) accept(ctx context.Context, ask Ask, key uuid.UUID, earlierModel string, addQuestion func(*database.Tx, locked, string)) (Accepted, error) {
+func (s *Store) accept(ctx context.Context, ask Ask, key uuid.UUID, earlierModel string, addQuestion func(*database.Tx, locked, string) error) (Accepted, error) {
 	accepted := Accepted{ID: ask.MessageID, ReplyID: cmp.Or(ask.ReplyID, uuid.New())}
+	if ask.Tools != nil && !ask.Tools.IsStorable() {
+		return Accepted{}, errBadChoice
+	}
 	model, err := ask.ChooseModel(ctx, earlierModel)
 	if err == nil {
 		err = s.change(ctx, ask.UserID, ask.ConversationID, func(tx *database.Tx, c locked) error {
-			var queued int
-			if err := tx.QueryRow(ctx, `SELECT count(*) FROM messages WHERE conversation_id = $1 AND `+unfinished, c.ID).Scan(&queued); err != nil {
-				return fmt.Errorf("count queued replies: %w", err)
+			if err := checkQueue(ctx, tx, c); err != nil {
+				return err
 			}
-			if queued >= maxQueued {
-				return errQueueFull
+			if err := addQuestion(tx, c, model); err != nil {
+				return err
 			}
-			addQuestion(tx, c, model)
-			tx.Last(`INSERT INTO messages (id, conversation_id, parent_id, role, status, model) VALUES ($1, $2, $3, 'assistant', 'pending', $4)`,
-				accepted.ReplyID, c.ID, accepted.ID, model)
-			tx.Last(`UPDATE conversations SET leaf_id = $2, model = $3, unread = false, updated_at = now() WHERE id = $1`, c.ID, accepted.ReplyID, model)
-			s.Events.Append(tx, c.UserID, event.MessageUpdated, accepted.ReplyID)
-			s.Outbox.Add(tx, outbox.WakeConversation, c.ID)
+			tx.Last(`UPDATE conversations SET model = $2, tools = coalesce($3, tools), unread = false, asked_at = clock_timestamp() WHERE id = $1`,
+				c.ID, model, ask.Tools)
+			s.queueReply(tx, c, accepted.ReplyID, accepted.ID, accepted.ReplyID)
 			return nil
 		})
 	}
@@ -169,4 +206,25 @@ func (s *Store) accept(ctx context.Context, ask Ask, key uuid.UUID, earlierModel
 	return database.One[Accepted](ctx, s.DB, err, `
 		SELECT parent_id, id FROM messages WHERE conversation_id = $1 AND role = 'assistant' AND $2 IN (id, parent_id)
 		ORDER BY seq LIMIT 1`, ask.ConversationID, key)
+}
+
+func checkQueue(ctx context.Context, tx *database.Tx, c locked) error {
+	var queued int
+	if err := tx.QueryRow(ctx, `SELECT count(*) FROM messages WHERE conversation_id = $1 AND `+unfinished, c.ID).Scan(&queued); err != nil {
+		return fmt.Errorf("count queued replies: %w", err)
+	}
+	if queued >= maxQueued {
+		return errQueueFull
+	}
+	return nil
+}
+
+// queueReply adds a pending reply with the conversation's model and tools, as its new leaf.
+func (s *Store) queueReply(tx *database.Tx, c locked, id, parentID, turnID uuid.UUID) {
+	tx.Last(`
+		WITH c AS (UPDATE conversations SET leaf_id = $2, updated_at = now() WHERE id = $1 RETURNING model, tools)
+		INSERT INTO messages (id, conversation_id, parent_id, role, status, model, tools, turn_id)
+		SELECT $2, $1, $3, 'assistant', 'pending', coalesce(model, ''), tools, $4 FROM c`, c.ID, id, parentID, turnID)
+	s.Events.Append(tx, c.UserID, event.MessageUpdated, id)
+	s.Outbox.Add(tx, outbox.WakeAgent(c.isWorker()), c.ID)
 }

@@ -2,6 +2,7 @@ package conversation
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/google/uuid"
@@ -10,28 +11,63 @@ import (
 	"planchat/internal/event"
 )
 
-// Stop ends the running reply and the queued ones. Text that was written stays.
+// Stop ends the running reply, the queued ones and the workers. Text that was written stays.
 func (s *Store) Stop(ctx context.Context, userID, id uuid.UUID) error {
-	return s.change(ctx, userID, id, func(tx *database.Tx, c locked) error {
-		type reply struct {
-			ID          uuid.UUID
-			InModelCall bool
+	return s.change(ctx, userID, id, func(tx *database.Tx, c locked) error { return s.stopWithWorkers(ctx, tx, c) })
+}
+
+// StopAll stops all of a user's conversations. It is safe to repeat.
+func (s *Store) StopAll(ctx context.Context, userID uuid.UUID) error {
+	busy, err := database.Column[uuid.UUID](ctx, s.DB,
+		`SELECT id FROM conversations c WHERE user_id = $1`+visible+` AND `+conversationStatus+` <> 'idle'`, userID)
+	for _, id := range busy {
+		if err := s.Stop(ctx, userID, id); err != nil && !errors.Is(err, ErrNotFound) {
+			return err
 		}
-		replies, err := database.All[reply](ctx, tx, `
-			WITH marked AS (UPDATE messages SET stop_requested = true WHERE conversation_id = $1 AND `+unfinished+` RETURNING *)
-			SELECT id, model_call_id IS NOT NULL FROM marked ORDER BY seq`, id)
-		if err != nil {
-			return fmt.Errorf("mark replies as stopped: %w", err)
+	}
+	return err
+}
+
+// stopWithWorkers has no worker report, since that would set the assistant off again.
+func (s *Store) stopWithWorkers(ctx context.Context, tx *database.Tx, c locked) error {
+	workers, err := database.All[locked](ctx, tx, `
+		UPDATE workers w SET status = 'stopped' FROM conversations c WHERE w.conversation_id = $1 AND w.status = 'running' AND c.id = w.id
+		RETURNING `+workerLockColumns, c.ID)
+	if err != nil {
+		return fmt.Errorf("mark workers as stopped: %w", err)
+	}
+	for _, worker := range workers {
+		if err := s.stopReplies(ctx, tx, worker); err != nil {
+			return err
 		}
-		for _, r := range replies {
-			// Only the holder of a model call has all of its text, so it ends that reply itself.
-			if !r.InModelCall {
-				s.end(tx, c, r.ID, Stopped, nil)
-			}
+		s.announceWorker(tx, worker)
+	}
+	return s.stopReplies(ctx, tx, c)
+}
+
+func (s *Store) stopReplies(ctx context.Context, tx *database.Tx, c locked) error {
+	type reply struct {
+		ID          uuid.UUID
+		InModelCall bool
+	}
+	replies, err := database.All[reply](ctx, tx, `
+		WITH marked AS (UPDATE messages SET stop_requested = true WHERE conversation_id = $1 AND `+unfinished+` RETURNING *)
+		SELECT id, model_call_id IS NOT NULL FROM marked ORDER BY seq`, c.ID)
+	if err != nil {
+		return fmt.Errorf("mark replies as stopped: %w", err)
+	}
+	for _, r := range replies {
+		// Only the holder of a model call has all of its text, so it ends that reply itself.
+		if r.InModelCall {
+			continue
 		}
-		s.interrupt(tx, id)
-		return nil
-	})
+		if err := s.Calls.Stop(ctx, tx, r.ID); err != nil {
+			return err
+		}
+		s.end(tx, c, r.ID, Stopped, nil)
+	}
+	s.interrupt(tx, c.ID)
+	return nil
 }
 
 // end gives a reply its final status, and keeps the saved draft of a step that never finished.

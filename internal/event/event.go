@@ -26,6 +26,10 @@ const (
 	ConversationDeleted Type = "conversation.deleted"
 	MessageUpdated      Type = "message.updated"
 	MessageFinished     Type = "message.finished"
+	ApprovalOpened      Type = "approval.opened"
+	ApprovalClosed      Type = "approval.closed"
+	QuestionOpened      Type = "question.opened"
+	QuestionClosed      Type = "question.closed"
 )
 
 const (

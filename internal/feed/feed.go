@@ -14,6 +14,7 @@ import (
 	"planchat/internal/conversation"
 	"planchat/internal/event"
 	"planchat/internal/stream"
+	"planchat/internal/toolcall"
 )
 
 const (
@@ -37,6 +38,7 @@ type Feed struct {
 	Events        *event.Log
 	Hub           *stream.Hub
 	Conversations *conversation.Store
+	Calls         *toolcall.Store
 }
 
 // Follow sends the user's events after lastID, or from now on if that is nil, until ctx ends or the client fails.
@@ -108,7 +110,7 @@ func (f *follower) sendStored(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		for _, e := range events {
+		for _, e := range withoutOutdated(events) {
 			f.lastID = e.ID
 			if err := f.sendEvent(ctx, e, subjects); err != nil {
 				return err
@@ -121,6 +123,16 @@ func (f *follower) sendStored(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+// withoutOutdated drops each update of a message that the next event repeats: both would carry the message as it is now.
+func withoutOutdated(events []event.Event) (kept []event.Event) {
+	for i, e := range events {
+		if e.Type != event.MessageUpdated || i+1 == len(events) || events[i+1].Type != e.Type || events[i+1].SubjectID != e.SubjectID {
+			kept = append(kept, e)
+		}
+	}
+	return kept
 }
 
 func (f *follower) resync(ctx context.Context) (err error) {

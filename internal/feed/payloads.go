@@ -6,6 +6,7 @@ import (
 	"planchat/internal/conversation"
 	"planchat/internal/event"
 	"planchat/internal/stream"
+	"planchat/internal/toolcall"
 )
 
 // The events that are not stored.
@@ -28,6 +29,10 @@ var Payloads = map[event.Type]any{
 	event.ConversationDeleted: ConversationDeletedEvent{},
 	event.MessageUpdated:      MessageUpdatedEvent{},
 	event.MessageFinished:     MessageFinishedEvent{},
+	event.ApprovalOpened:      ApprovalOpenedEvent{},
+	event.ApprovalClosed:      ClosedEvent{},
+	event.QuestionOpened:      QuestionOpenedEvent{},
+	event.QuestionClosed:      ClosedEvent{},
 }
 
 // EmptyEvent says all by its name.
@@ -55,4 +60,19 @@ type MessageUpdatedEvent struct {
 type MessageFinishedEvent struct {
 	MessageUpdatedEvent
 	Status conversation.Status `json:"status" enum:"done,stopped,failed"`
+}
+
+// ApprovalOpenedEvent has an approval that waits for the user.
+type ApprovalOpenedEvent struct {
+	Approval toolcall.Approval `json:"approval"`
+}
+
+// QuestionOpenedEvent has a question that waits for the user.
+type QuestionOpenedEvent struct {
+	Question toolcall.Question `json:"question"`
+}
+
+// ClosedEvent names an approval or a question that waits no more.
+type ClosedEvent struct {
+	ID uuid.UUID `json:"id" format:"uuid"`
 }

@@ -3,18 +3,21 @@ package feed
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/google/uuid"
 
 	"planchat/internal/conversation"
 	"planchat/internal/event"
 	"planchat/internal/stream"
+	"planchat/internal/toolcall"
 )
 
 // subjects are the things that a batch of events is about, as they are now. What has been deleted is missing.
 type subjects struct {
 	conversations map[uuid.UUID]conversation.Conversation
 	messages      map[uuid.UUID]conversation.Message
+	open          toolcall.Inbox
 }
 
 func (f *follower) load(ctx context.Context, events []event.Event) (s subjects, err error) {
@@ -29,6 +32,10 @@ func (f *follower) load(ctx context.Context, events []event.Event) (s subjects, 
 	}
 	s.messages, err = loadByID(ctx, f.userID, append(ids[event.MessageUpdated], ids[event.MessageFinished]...),
 		f.Conversations.MessagesByID, func(m conversation.Message) uuid.UUID { return m.ID })
+	if err != nil {
+		return s, err
+	}
+	s.open, err = f.Calls.OpenByID(ctx, f.userID, append(ids[event.ApprovalOpened], ids[event.QuestionOpened]...))
 	return s, err
 }
 
@@ -73,6 +80,16 @@ func (f *follower) sendEvent(ctx context.Context, e event.Event, s subjects) err
 			f.sendDeltas(f.live.Finish(headOf(m), m.StreamParts()))
 			f.send(&e.ID, e.Type, MessageFinishedEvent{MessageUpdatedEvent{m.ConversationID, m.ID, m}, m.Status})
 		}
+	case event.ApprovalOpened:
+		if i := slices.IndexFunc(s.open.Approvals, func(a toolcall.Approval) bool { return a.ID == e.SubjectID }); i >= 0 {
+			f.send(&e.ID, e.Type, ApprovalOpenedEvent{s.open.Approvals[i]})
+		}
+	case event.QuestionOpened:
+		if i := slices.IndexFunc(s.open.Questions, func(q toolcall.Question) bool { return q.ID == e.SubjectID }); i >= 0 {
+			f.send(&e.ID, e.Type, QuestionOpenedEvent{s.open.Questions[i]})
+		}
+	case event.ApprovalClosed, event.QuestionClosed:
+		f.send(&e.ID, e.Type, ClosedEvent{e.SubjectID})
 	}
 	return nil
 }

@@ -20,7 +20,10 @@ type Tool struct {
 	inspect Inspect
 }
 
-// NewTool puts a function behind the gate. inspect may be nil.
+// Contained is the [Inspect] of a built-in tool that only ever touches its own conversation.
+func Contained(context.Context, tool.Call) (tool.Facts, error) { return tool.Facts{}, nil }
+
+// NewTool puts a function behind the gate. With no inspect, the tool has no price and may reach anywhere.
 func NewTool(definition tool.Definition, run Run, inspect Inspect) Tool {
 	return Tool{definition, run, inspect}
 }

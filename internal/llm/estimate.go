@@ -2,16 +2,16 @@ package llm
 
 // Rough sizes of things in tokens, for providers that don't count.
 const (
-	bytesPerToken    = 4
+	BytesPerToken    = 4
 	tokensPerMessage = 4
-	tokensPerImage   = 1000
+	TokensPerImage   = 1000
 )
 
 // EstimateTokens guesses the size of the prompt from its length.
 func (r Request) EstimateTokens() int {
 	size, fixed := 0, 0
 	for _, message := range r.Messages {
-		fixed += tokensPerMessage + tokensPerImage*len(message.Images)
+		fixed += tokensPerMessage + TokensPerImage*len(message.Images)
 		size += len(message.Text)
 		for _, call := range message.ToolCalls {
 			size += len(call.Name) + len(call.Arguments)
@@ -23,4 +23,4 @@ func (r Request) EstimateTokens() int {
 	return fixed + tokensIn(size)
 }
 
-func tokensIn(bytes int) int { return (bytes + bytesPerToken - 1) / bytesPerToken }
+func tokensIn(bytes int) int { return (bytes + BytesPerToken - 1) / BytesPerToken }

@@ -25,6 +25,10 @@ type Kind string
 const (
 	// WakeConversation tells a conversation's workflow that there is something to do.
 	WakeConversation Kind = "conversation.wake"
+	// WakeWorker does the same for a worker's.
+	WakeWorker Kind = "worker.wake"
+	// WakeWait tells the workflow of an approval or a question that it has opened or closed.
+	WakeWait Kind = "wait.wake"
 	// NameConversation has the model write a title.
 	NameConversation Kind = "conversation.name"
 	// SendMail delivers a queued mail.
@@ -42,6 +46,14 @@ const (
 	resendAfter   = 2 * time.Second
 	sweepInterval = 500 * time.Millisecond
 )
+
+// WakeAgent returns the kind that wakes a worker, or else a conversation.
+func WakeAgent(isWorker bool) Kind {
+	if isWorker {
+		return WakeWorker
+	}
+	return WakeConversation
+}
 
 // Item is one thing to start or signal.
 type Item struct {

@@ -1,6 +1,9 @@
 package tool
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+)
 
 // Choice is what a user has switched on for a message. The zero value is everything.
 type Choice struct {
@@ -20,6 +23,12 @@ const (
 	Only   = "only"
 	Except = "except"
 )
+
+// IsStorable reports whether the choice is small enough to be kept with each reply, and has nothing that PostgreSQL refuses.
+func (c Choice) IsStorable() bool {
+	encoded := Encode(c)
+	return len(encoded) <= 256_000 && !bytes.Contains(encoded, []byte(`\u0000`))
+}
 
 // ServiceOn reports whether any of a service's tools may be on.
 func (c Choice) ServiceOn(serviceID string) bool {

@@ -3,13 +3,16 @@ package turn
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"strings"
+	"time"
 
 	"planchat/internal/conversation"
 	"planchat/internal/database"
 	"planchat/internal/llm"
 	"planchat/internal/problem"
+	"planchat/internal/provider"
 )
 
 const (
@@ -22,21 +25,24 @@ const (
 var (
 	errUnwanted    = errors.New("the step is no longer wanted")
 	errInterrupted = problem.New(problem.Conflict, "interrupted", "The answer was interrupted %d times, so it was given up.", maxTries)
+	errTokenBudget = problem.New(problem.TooMany, "token_budget", "The token budget for this job is used up.")
+	errUnknownType = problem.New(problem.Conflict, "agent_type_unknown", "This type of agent is no longer defined.")
 )
 
-// judge says how a model call ends its reply, or that it does not and must be made again.
-func judge(step *conversation.Step, response llm.Response, err error) (outcome conversation.Outcome, final bool) {
+// judge says how an error ends a reply, or that it does not and the step must be taken again.
+func judge(step *conversation.Step, err error) (outcome conversation.Outcome, final bool) {
 	failure, fromProvider := errors.AsType[*llm.Error](err)
 	refusal, refused := problem.As(err)
 	switch {
-	case err == nil:
-		return answered(response), true
 	case errors.Is(err, errUnwanted):
 		return conversation.Outcome{Status: conversation.Stopped}, true
 	case fromProvider:
 		return failed(failure.Code, failure.Message), !failure.Retryable || step.Tries >= maxBrokenTries
 	case refused:
-		return failed(refusal.Code, refusal.Message), true
+		if outcome = failed(refusal.Code, refusal.Message); refusal.RetryAfter > 0 {
+			outcome.Error.RetryAt = new(time.Now().Add(refusal.RetryAfter))
+		}
+		return outcome, true
 	case errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) || database.IsOutage(err):
 		return conversation.Outcome{}, false
 	default:
@@ -45,17 +51,41 @@ func judge(step *conversation.Step, response llm.Response, err error) (outcome c
 	}
 }
 
-func answered(response llm.Response) conversation.Outcome {
+func (r *Runner) answered(response llm.Response, model provider.Model) conversation.Outcome {
 	outcome := conversation.Outcome{Status: conversation.Done, Extras: string(response.Extras)}
 	switch {
 	case response.Truncated:
+		// Any calls are dropped: the last may be cut short and still be valid.
 		outcome.Error = &conversation.MessageError{Code: "output_limit", Message: "The answer was cut off at the model's output limit."}
+	case len(response.ToolCalls) > 0 && model.Tools:
+		outcome.Status, outcome.ResultLimit = conversation.Streaming, resultLimit(model.ContextWindow, len(response.ToolCalls))
+		for _, call := range response.ToolCalls {
+			outcome.Calls = append(outcome.Calls, r.Tools.Label(call, response.Text))
+		}
 	case strings.TrimSpace(response.Text) == "":
 		return failed("empty_answer", "The model ended without an answer.")
 	}
 	return outcome
 }
 
+// resultLimit is in bytes. A result takes up to an eighth of the window, and those of one step together a third.
+func resultLimit(window, calls int) int {
+	const least, most = 1000, 32_000
+	return max(least, min(most, window*llm.BytesPerToken/max(8, 3*calls)))
+}
+
+func outOfSteps(limit int) conversation.Outcome {
+	return conversation.Outcome{
+		Status: conversation.Done,
+		Error:  &conversation.MessageError{Code: "step_limit", Message: fmt.Sprintf("The limit of %d steps was reached.", limit)},
+	}
+}
+
 func failed(code, message string) conversation.Outcome {
 	return conversation.Outcome{Status: conversation.Failed, Error: &conversation.MessageError{Code: code, Message: message}}
+}
+
+func overflowed(err error) bool {
+	failure, ok := errors.AsType[*llm.Error](err)
+	return ok && failure.Code == llm.CodeContextOverflow
 }

@@ -2,8 +2,12 @@ package turn
 
 import (
 	"context"
+	"fmt"
 	"strings"
+	"time"
 
+	"planchat/internal/account"
+	"planchat/internal/agenttype"
 	"planchat/internal/conversation"
 )
 
@@ -27,10 +31,33 @@ func (p Prompt) build(ctx context.Context, step *conversation.Step) (string, err
 	return strings.Join(paragraphs, "\n\n"), nil
 }
 
-// Introduction tells the model where it is, and what the chat can show.
-func Introduction(product string) Layer {
-	text := "You are the assistant in " + product + ", an organisation's chat. " +
-		"Answer directly and accurately, in the user's language, and say so when you don't know. " +
-		"Your answer is shown as Markdown, with tables, fenced code, LaTeX between dollar signs, and diagrams in mermaid code blocks."
-	return func(context.Context, *conversation.Step) (string, error) { return text, nil }
+// AgentPrompt is the prompt of the step's type of agent, with the skills that it can load.
+func AgentPrompt(agents *agenttype.Catalog) Layer {
+	return func(_ context.Context, step *conversation.Step) (string, error) {
+		agent, _ := agents.Type(step.AgentType)
+		return strings.TrimSpace(strings.TrimSpace(agent.Prompt) + "\n\n" + agents.SkillList(step.AgentType)), nil
+	}
+}
+
+var languages = map[string]string{"en": "English", "de": "German"}
+
+// Circumstances says where, with whom and when. It differs by user and by day, so it goes last.
+// It leaves out the time of day, which would end every cache.
+func Circumstances(product string, accounts *account.Store) Layer {
+	return func(ctx context.Context, step *conversation.Step) (string, error) {
+		user, err := accounts.ByID(ctx, step.UserID)
+		if err != nil {
+			return "", err
+		}
+		zone, err := time.LoadLocation(user.TimeZone)
+		if err != nil {
+			zone = time.UTC
+		}
+		text := fmt.Sprintf("This chat is called %s. The user's name is %q. Today is %s in their time zone, %s.",
+			product, user.Name, time.Now().In(zone).Format("Monday, 2 January 2006"), zone)
+		if language := languages[user.Language]; language != "" {
+			text += " They have set the interface to " + language + "."
+		}
+		return text, nil
+	}
 }

@@ -45,12 +45,11 @@ func (r *Runner) askForTitle(ctx context.Context, conversationID uuid.UUID, open
 	if err != nil {
 		return "", err
 	}
-	call := usage.Call{ID: uuid.New(), UserID: opening.UserID, ConversationID: &conversationID, Purpose: usage.Title, Model: model.Ref}
-	response, err := call.Stream(ctx, model, llm.Request{MaxTokens: titleTokens, Messages: []llm.Message{
+	call := usage.Call{UserID: opening.UserID, ConversationID: &conversationID, Purpose: usage.Title}
+	response, err := r.call(ctx, call, model, llm.Request{MaxTokens: titleTokens, Messages: []llm.Message{
 		{Role: llm.RoleSystem, Text: titlePrompt},
 		{Role: llm.RoleUser, Text: opening.Question},
 	}}, func(llm.Delta) {})
-	r.record(ctx, &call)
 	return bareTitle(response.Text), err
 }
 

@@ -12,102 +12,151 @@ import (
 
 	"github.com/google/uuid"
 
+	"planchat/internal/agenttype"
+	"planchat/internal/budget"
 	"planchat/internal/conversation"
 	"planchat/internal/database"
+	"planchat/internal/file"
 	"planchat/internal/llm"
 	"planchat/internal/provider"
+	"planchat/internal/toolbox"
 	"planchat/internal/usage"
 )
 
 // ErrAgain means that a step was cut short in an expected way, and has been handed back.
 var ErrAgain = errors.New("the step must be taken again")
 
-// Runner makes the model calls of conversations.
+// Runner makes the model calls of conversations and their workers.
 type Runner struct {
 	DB            *database.DB
 	Conversations *conversation.Store
 	Models        *provider.Registry
+	Agents        *agenttype.Catalog
+	Budgets       *budget.Budgets
+	Tools         *toolbox.Box
+	Files         *file.Store
 	// Prompt builds the system prompt.
 	Prompt Prompt
 }
 
-// Next is what a conversation needs after a step. It goes into workflow histories, so it only ever gains fields.
-type Next struct {
-	// More is set if there is another step to take right away.
-	More bool `json:"more,omitempty"`
-}
-
-// Advance takes the next step of the conversation's oldest unfinished reply, if it has one.
+// Advance takes the next step of an agent's oldest unfinished reply, if that is ready for one.
 // An error means that the step has to be taken again. Ending ctx hands the step back, with its text saved.
-func (r *Runner) Advance(ctx context.Context, conversationID uuid.UUID) (Next, error) {
-	step, err := r.Conversations.Claim(ctx, conversationID)
-	if errors.Is(err, conversation.ErrIdle) {
-		return Next{}, nil
-	} else if err != nil {
-		return Next{}, fmt.Errorf("claim a step: %w", err)
+func (r *Runner) Advance(ctx context.Context, agentID uuid.UUID) (conversation.Next, error) {
+	step, runnable, err := r.Conversations.Claim(ctx, agentID)
+	if err != nil {
+		return conversation.Next{}, fmt.Errorf("claim a step: %w", err)
+	}
+	if step == nil {
+		return conversation.Next{Calls: runnable}, nil
 	}
 	defer step.Close()
 
-	response, err := r.askModel(ctx, step)
-	outcome, final := judge(step, response, err)
-	if !final {
-		return Next{}, release(ctx, step, err)
-	}
-	return r.finish(ctx, step, outcome)
-}
-
-// askModel streams the model's answer into the step, until it is whole or no longer wanted.
-func (r *Runner) askModel(ctx context.Context, step *conversation.Step) (llm.Response, error) {
-	if step.StopRequested {
-		return llm.Response{}, errUnwanted
-	}
-	if step.Tries > maxTries {
-		return llm.Response{}, errInterrupted
-	}
-	model, request, err := r.prepare(ctx, step)
-	if err != nil {
-		return llm.Response{}, err
-	}
 	wanted, cancel := whileWanted(ctx, step.Unwanted)
 	defer cancel()
-	call := usage.Call{
-		ID: step.ModelCallID, UserID: step.UserID, ConversationID: &step.ConversationID, MessageID: &step.ReplyID,
-		Purpose: usage.Reply, Model: model.Ref,
+	outcome, err := r.take(wanted, step)
+	if err != nil {
+		if wanted.Err() != nil {
+			err = context.Cause(wanted)
+		}
+		var final bool
+		if outcome, final = judge(step, err); !final {
+			return conversation.Next{}, release(ctx, step, err)
+		}
 	}
-	response, err := call.Stream(wanted, model, request, func(delta llm.Delta) {
+	return finish(ctx, step, outcome)
+}
+
+// take is one step: the model answers or calls tools, unless older turns have to be summarised first.
+func (r *Runner) take(ctx context.Context, step *conversation.Step) (conversation.Outcome, error) {
+	agent, known := r.Agents.Type(step.AgentType)
+	switch {
+	case step.StopRequested:
+		return conversation.Outcome{}, errUnwanted
+	case step.Yields:
+		return conversation.Outcome{Status: conversation.Done}, nil
+	case !known:
+		return conversation.Outcome{}, errUnknownType
+	case step.Tries > maxTries:
+		return conversation.Outcome{}, errInterrupted
+	case step.Taken() >= agent.MaxSteps:
+		return outOfSteps(agent.MaxSteps), nil
+	}
+	model, request, err := r.prepare(ctx, step, agent)
+	if err != nil {
+		return conversation.Outcome{}, err
+	}
+	if cut, near := cutIfNear(step.Context, request, model.ContextWindow); near {
+		return r.summarise(ctx, step, model, cut, model.ContextWindow)
+	}
+	response, err := r.ask(ctx, step, usage.Reply, model, request, streamInto(step))
+	if overflowed(err) {
+		// The window is smaller than it is said to be, or the text denser than estimated.
+		window := min(model.ContextWindow, request.EstimateTokens())
+		if cut, possible := chooseCut(step.Context, request, window); possible {
+			return r.summarise(ctx, step, model, cut, window)
+		}
+	}
+	return r.answered(response, model), err
+}
+
+// prepare outwaits the database, so that an outage uses up none of the step's tries.
+func (r *Runner) prepare(ctx context.Context, step *conversation.Step, agent agenttype.Type) (model provider.Model, request llm.Request, err error) {
+	err = database.Outwait(ctx, func(ctx context.Context) error {
+		if left, err := step.TokensLeft(ctx, agent.TokenBudget); err != nil {
+			return err
+		} else if left <= 0 {
+			return errTokenBudget
+		}
+		if model, err = r.Models.Resolve(ctx, step.UserID, step.Model); err != nil {
+			return err
+		}
+		system, err := r.Prompt.build(ctx, step)
+		request.Messages = transcript{tools: model.Tools, images: r.images(ctx, step, model)}.of(system, step.Context)
+		return err
+	})
+	if err == nil && model.Tools {
+		request.Tools, err = r.Tools.Offer(ctx, step.Caller())
+	}
+	return model, request, err
+}
+
+// ask makes one model call for a step.
+func (r *Runner) ask(ctx context.Context, step *conversation.Step, purpose usage.Purpose, model provider.Model, request llm.Request, onDelta func(llm.Delta)) (llm.Response, error) {
+	call := usage.Call{UserID: step.UserID, ConversationID: &step.AgentID, MessageID: &step.ReplyID, TurnID: &step.TurnID, Purpose: purpose}
+	return r.call(ctx, call, model, request, onDelta)
+}
+
+// call makes a model call if the user's budget allows it, and records what it took.
+func (r *Runner) call(ctx context.Context, call usage.Call, model provider.Model, request llm.Request, onDelta func(llm.Delta)) (llm.Response, error) {
+	if err := database.Outwait(ctx, func(ctx context.Context) error { return r.Budgets.Check(ctx, call.UserID) }); err != nil {
+		return llm.Response{}, err
+	}
+	call.ID, call.Model = uuid.New(), model.Ref
+	response, err := call.Stream(ctx, model, request, onDelta)
+	// An answer is worth more than its statistics, so this never fails the call.
+	if err := database.Outwait(ctx, func(ctx context.Context) error { return call.Record(ctx, r.DB) }); err != nil {
+		slog.Error("lost the usage of a model call", "model_call", call.ID, "error", err)
+	}
+	return response, err
+}
+
+func streamInto(step *conversation.Step) func(llm.Delta) {
+	return func(delta llm.Delta) {
 		if delta.Reasoning {
 			step.Write(conversation.PartReasoning, delta.Text)
 		} else {
 			step.Write(conversation.PartText, delta.Text)
 		}
-	})
-	r.record(ctx, &call)
-	if err != nil && wanted.Err() != nil {
-		err = context.Cause(wanted)
 	}
-	return response, err
 }
 
-// prepare outwaits the database, so that an outage uses up none of the step's tries.
-func (r *Runner) prepare(ctx context.Context, step *conversation.Step) (model provider.Model, request llm.Request, err error) {
+func finish(ctx context.Context, step *conversation.Step, outcome conversation.Outcome) (next conversation.Next, err error) {
 	err = database.Outwait(ctx, func(ctx context.Context) error {
-		if model, err = r.Models.Resolve(ctx, step.UserID, step.Model); err != nil {
-			return err
-		}
-		system, err := r.Prompt.build(ctx, step)
-		request = llm.Request{Messages: transcript(system, step.Branch)}
-		return err
-	})
-	return model, request, err
-}
-
-func (r *Runner) finish(ctx context.Context, step *conversation.Step, outcome conversation.Outcome) (next Next, err error) {
-	err = database.Outwait(ctx, func(ctx context.Context) error {
-		next.More, err = step.Finish(ctx, outcome)
+		next, err = step.Finish(ctx, outcome)
 		return err
 	})
 	if errors.Is(err, conversation.ErrSuperseded) {
-		return Next{More: true}, nil // Looking again is always safe.
+		return conversation.Next{More: true}, nil // Looking again is always safe.
 	}
 	return next, err
 }
@@ -118,13 +167,6 @@ func release(ctx context.Context, step *conversation.Step, cause error) error {
 		return fmt.Errorf("hand a step back: %w", err)
 	}
 	return ErrAgain
-}
-
-// record never fails its caller: an answer is worth more than its statistics.
-func (r *Runner) record(ctx context.Context, call *usage.Call) {
-	if err := database.Outwait(ctx, func(ctx context.Context) error { return call.Record(ctx, r.DB) }); err != nil {
-		slog.Error("lost the usage of a model call", "model_call", call.ID, "error", err)
-	}
 }
 
 func whileWanted(ctx context.Context, unwanted <-chan struct{}) (context.Context, func()) {

@@ -18,16 +18,17 @@ type Purpose string
 
 // The purposes.
 const (
-	Reply Purpose = "reply"
-	Title Purpose = "title"
+	Reply   Purpose = "reply"
+	Title   Purpose = "title"
+	Summary Purpose = "summary"
 )
 
 // Call is one request to a model.
 type Call struct {
-	ID, UserID                uuid.UUID
-	ConversationID, MessageID *uuid.UUID
-	Purpose                   Purpose
-	Model                     string
+	ID, UserID                        uuid.UUID
+	ConversationID, MessageID, TurnID *uuid.UUID
+	Purpose                           Purpose
+	Model                             string
 
 	usage        llm.Usage
 	firstTokenMS *int64
@@ -60,12 +61,12 @@ func (c *Call) Stream(ctx context.Context, model Streamer, request llm.Request, 
 func (c *Call) Record(ctx context.Context, q database.Querier) error {
 	_, err := q.Exec(ctx, `
 		INSERT INTO model_calls (id, user_id, conversation_id, message_id, purpose, model,
-			input_tokens, output_tokens, cached_tokens, estimated, cost, first_token_ms, duration_ms, error_code)
-		SELECT $1, id, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14 FROM users WHERE id = $2
+			input_tokens, output_tokens, cached_tokens, estimated, cost, first_token_ms, duration_ms, error_code, turn_id)
+		SELECT $1, id, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15 FROM users WHERE id = $2
 		ON CONFLICT DO NOTHING`,
 		c.ID, c.UserID, c.ConversationID, c.MessageID, c.Purpose, c.Model,
 		c.usage.InputTokens, c.usage.OutputTokens, c.usage.CachedTokens, c.usage.Estimated, c.usage.Cost,
-		c.firstTokenMS, c.duration.Milliseconds(), c.errorCode)
+		c.firstTokenMS, c.duration.Milliseconds(), c.errorCode, c.TurnID)
 	if err != nil {
 		return fmt.Errorf("record a model call: %w", err)
 	}

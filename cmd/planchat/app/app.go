@@ -2,21 +2,27 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
+	"path/filepath"
 	"sync"
 	"time"
 
 	"planchat/activities"
 	"planchat/api"
 	"planchat/internal/account"
+	"planchat/internal/budget"
 	"planchat/internal/bus"
 	"planchat/internal/config"
+	"planchat/internal/connector"
 	"planchat/internal/conversation"
 	"planchat/internal/database"
 	"planchat/internal/event"
 	"planchat/internal/feed"
+	"planchat/internal/file"
+	"planchat/internal/gate"
 	"planchat/internal/outbox"
 	"planchat/internal/passkey"
 	"planchat/internal/provider"
@@ -24,6 +30,7 @@ import (
 	"planchat/internal/secret"
 	"planchat/internal/sso"
 	"planchat/internal/stream"
+	"planchat/internal/toolcall"
 	"planchat/internal/totp"
 	"planchat/internal/turn"
 	"planchat/internal/wake"
@@ -41,6 +48,7 @@ type Options struct {
 	Providers      provider.Options
 	SSO            sso.Options
 	Temporal       temporal.Tuning
+	SweepInterval  time.Duration
 }
 
 // App is a running planchat, short of its HTTP listener.
@@ -48,6 +56,7 @@ type App struct {
 	cfg      config.Config
 	db       *database.DB
 	temporal *temporal.Client
+	services *connector.Directory
 	server   *api.Server
 	handler  http.Handler
 	drain    context.CancelFunc
@@ -67,6 +76,7 @@ func Start(ctx context.Context, cfg config.Config, options Options) (*App, error
 		return nil, err
 	}
 	a := &App{cfg: cfg, db: db, temporal: client, worker: newGroup(ctx), chores: newGroup(ctx), drain: func() {}}
+	a.services = connector.NewDirectory(db, cfg, options.Version)
 	if err := a.wire(ctx, options); err != nil {
 		a.Close()
 		return nil, err
@@ -99,15 +109,29 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	conversations := &conversation.Store{DB: db, Bus: peers, Events: events, Outbox: sendings, Hub: hub, ModelTitles: cfg.Chat.Titles}
+	calls := &toolcall.Store{DB: db, Events: events, Outbox: sendings, WaitLifetime: cfg.Tools.ApprovalLifetime.Duration}
+	conversations := &conversation.Store{DB: db, Bus: peers, Events: events, Outbox: sendings, Hub: hub, Calls: calls, ModelTitles: cfg.Chat.Titles}
 	conversations.Listen()
-	turns := &turn.Runner{DB: db, Conversations: conversations, Models: providers, Prompt: turn.Prompt{turn.Introduction(cfg.Web.Name)}}
+	files := &file.Store{DB: db, Folder: filepath.Join(cfg.Server.DataDir, "files")}
+	tools, err := openToolbox(cfg, a.services, conversations, files)
+	if err != nil {
+		return err
+	}
+	budgets := budget.New(db, cfg)
+	acts := &activities.Activities{
+		Turns: &turn.Runner{
+			DB: db, Conversations: conversations, Models: providers, Agents: tools.Agents, Budgets: budgets, Tools: tools, Files: files,
+			Prompt: turn.Prompt{turn.AgentPrompt(tools.Agents), turn.Circumstances(cfg.Web.Name, accounts)},
+		},
+		Gate: &gate.Gate{Calls: calls, Tools: tools, Files: files, Events: events, Timeout: cfg.Tools.CallTimeout.Duration},
+	}
 
 	a.server = &api.Server{
 		Config: cfg, Version: options.Version, UI: web.Files(),
 		Accounts: accounts, Conversations: conversations, Providers: providers,
 		SSO: singleSignOn, Passkeys: passkeys, TOTP: &totp.Store{DB: db, Accounts: accounts, Box: box, Issuer: cfg.Web.Name},
-		Feed:   &feed.Feed{Events: events, Hub: hub, Conversations: conversations},
+		Calls: calls, Tools: tools, Files: files,
+		Feed:   &feed.Feed{Events: events, Hub: hub, Conversations: conversations, Calls: calls},
 		Health: api.Health{{Name: "PostgreSQL", Run: db.Ping}, {Name: "Temporal and a worker", Run: a.temporal.Ready}},
 	}
 	a.server.Draining, a.drain = context.WithCancel(context.WithoutCancel(ctx))
@@ -118,13 +142,16 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	a.chores.run(peers.Run, hub.Relay, events.Poll, singleSignOn.Recheck,
 		func(ctx context.Context) { sendings.Run(ctx, a.temporal.Send) },
 		func(ctx context.Context) {
+			wake.Every(ctx, cmp.Or(options.SweepInterval, 10*time.Second), "remove deleted files", files.Sweep)
+		},
+		func(ctx context.Context) {
 			wake.Every(ctx, 10*time.Minute, "delete expired rows", func(ctx context.Context) error {
 				return errors.Join(events.Prune(ctx), accounts.Prune(ctx), ratelimit.Prune(ctx, db), singleSignOn.Prune(ctx), passkeys.Prune(ctx))
 			})
 		})
 	if options.Worker {
 		a.chores.run(conversations.WatchSteps, func(ctx context.Context) { a.temporal.Revive(ctx, conversations) })
-		a.worker.run(func(ctx context.Context) { a.temporal.Work(ctx, &activities.Activities{Turns: turns}) })
+		a.worker.run(func(ctx context.Context) { a.temporal.Work(ctx, acts) })
 	}
 	return nil
 }
@@ -167,6 +194,7 @@ func (a *App) Close() {
 	a.Drain()
 	a.worker.stop()
 	a.chores.stop()
+	a.services.Close()
 	a.temporal.Close()
 	a.db.Close()
 }

@@ -1,0 +1,35 @@
+package app
+
+import (
+	"slices"
+
+	"planchat/internal/agenttype"
+	"planchat/internal/config"
+	"planchat/internal/conversation"
+	"planchat/internal/delegation"
+	"planchat/internal/file"
+	"planchat/internal/gate"
+	"planchat/internal/toolbox"
+	"planchat/subnet"
+)
+
+// openToolbox registers the built-in tools, and loads the types of agent, which may name only those.
+func openToolbox(cfg config.Config, services toolbox.Directory, conversations *conversation.Store, files *file.Store) (_ *toolbox.Box, err error) {
+	box := &toolbox.Box{Directory: services, Policies: gate.Policies{DB: conversations.DB}}
+	builtins := func(agents *agenttype.Catalog) []toolbox.Builtin {
+		return slices.Concat(
+			box.ServiceTools(),
+			[]toolbox.Builtin{toolbox.ReadResult(conversations.Calls, files), toolbox.AskQuestion(), toolbox.LoadSkill(agents)},
+			delegation.Tools(conversations, agents),
+		)
+	}
+	var names []string
+	for _, builtin := range builtins(&agenttype.Catalog{}) {
+		names = append(names, builtin.Name)
+	}
+	if box.Agents, err = subnet.Load(cfg.Agents, names); err != nil {
+		return nil, err
+	}
+	box.Add(builtins(box.Agents)...)
+	return box, nil
+}

@@ -1,0 +1,94 @@
+package gate
+
+import (
+	"fmt"
+
+	"planchat/internal/risk"
+	"planchat/internal/tool"
+	"planchat/internal/toolcall"
+)
+
+// The loop guard looks at an agent's last loopWindow service calls.
+const (
+	loopWindow = 20
+	maxWrites  = 6
+)
+
+// situation is all that a decision depends on.
+type situation struct {
+	Caller tool.Caller
+	Tool   tool.Definition
+	Facts  tool.Facts
+	// Off says that the user has switched the tool off.
+	Off bool
+	// Cleared says that this very call has been allowed before, with the same definition, arguments and price.
+	Cleared bool
+	standing
+}
+
+// standing is what the database knows of the tool and of earlier calls.
+type standing struct {
+	Policy Policy
+	// Granted says that the user has allowed this definition for the conversation.
+	Granted bool
+	// UnknownBefore says that the same call was last made in this conversation with an unknown outcome.
+	UnknownBefore bool
+	// Repeats says that the same call is among the recent ones, and that nothing was changed since.
+	Repeats bool
+	// Uses counts the recent calls of this tool.
+	Uses int
+}
+
+// verdict is a decision, and the rule that made it.
+type verdict struct {
+	Decision toolcall.Decision
+	Cause    string
+	// Why explains a refusal to the model.
+	Why string
+	// Grantable says that the user may allow the tool for the rest of the conversation.
+	Grantable bool
+}
+
+// decide is the gate's one rule, for every call from every origin. The first case that applies wins.
+func decide(s situation) verdict {
+	no := func(cause, why string, args ...any) verdict {
+		return verdict{Decision: toolcall.Refuse, Cause: cause, Why: fmt.Sprintf(why, args...)}
+	}
+	ask := func(cause string) verdict { return verdict{Decision: toolcall.Asked, Cause: cause} }
+	writes := s.Tool.Risk != risk.ReadOnly
+
+	switch {
+	case s.Facts.OwnerID != nil && *s.Facts.OwnerID != s.Caller.UserID:
+		return no("owner", "There is no such thing among this user's.")
+	case s.Off:
+		return no("off", "The user has switched %s off for this message.", s.Tool.Name)
+	case s.Policy == Never:
+		return no("policy", "The user has set %s to never run.", s.Tool.Name)
+	case s.Tool.Risk == risk.Purchase && s.Facts.Price == nil:
+		return no("price", "This is a purchase, and its price is unknown, so the user can't be asked.")
+	case s.Cleared:
+		return verdict{Decision: toolcall.Allowed}
+
+	case s.Tool.BuiltIn() && writes && s.Facts.Outside:
+		return ask("outside")
+	case s.Tool.BuiltIn():
+		return verdict{Decision: toolcall.Unasked}
+
+	case s.UnknownBefore:
+		return ask("repeat")
+	case s.Repeats:
+		return no("loop", "You have just made this very call, and nothing has been changed since. Use the result that you have.")
+	case writes && s.Uses >= maxWrites:
+		return no("loop", "You have used %s %d times in your last %d calls. Tell the user what is done and what is left, and let them say whether to go on.",
+			s.Tool.Name, s.Uses, loopWindow)
+
+	case s.Policy == AlwaysAsk:
+		return ask("policy")
+	case !writes:
+		return verdict{Decision: toolcall.Unasked}
+	case s.Tool.Risk == risk.Mutating && s.Granted:
+		return verdict{Decision: toolcall.Granted}
+	default:
+		return verdict{Decision: toolcall.Asked, Cause: "risk", Grantable: s.Tool.Risk == risk.Mutating}
+	}
+}
