@@ -9,6 +9,8 @@ import (
 
 	"planchat/internal/apptest"
 	"planchat/internal/apptest/apiclient"
+	"planchat/internal/mcpmock"
+	"planchat/internal/scripted"
 )
 
 // declared is an operation as the OpenAPI document describes it.
@@ -72,7 +74,14 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 		return created.ID
 	}
 	chat := owner.NewChat()
+	app.Model.Queue(scripted.Call("spawn_agent", `{"type":"worker","task":"`+private+`"}`).Use("notes", "image", "{}").
+		Use("notes", "add_note", `{"text":"`+private+`"}`).Call("ask_question", `{"question":"`+private+`"}`))
+	events := owner.Events()
 	sent := chat.Send(private)
+	approval, question := events.NextApproval(), events.NextQuestion()
+	calls := events.WaitMessage(sent.ReplyID, "a worker and an image", func(m apiclient.Message) bool {
+		return slices.Equal(m.CallStatuses(), []string{"done", "done", "waiting", "waiting"})
+	}).Calls()
 	token := create("/tokens", object{"name": private})
 	ways := storeWaysIn(app, owner)
 	provider := create("/providers", object{"name": private, "base_url": app.Settings.Providers[0].BaseURL})
@@ -124,6 +133,19 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 		"message_edit":        of(object{"text": "Hi"}, chat.ID, sent.ID),
 		"message_regenerate":  of(object{"reply_id": sent.ReplyID}, chat.ID, sent.ReplyID),
 
+		"service_list":          {want: own},
+		"service_list_builtins": {want: own},
+		"service_list_tools":    of(nil, "app:notes"),
+		"policy_set":            of(object{"service_id": "app:notes", "tool": "echo", "policy": "never"}),
+		"approval_list":         {want: own},
+		"approval_decide":       of(object{"decision": "allow"}, approval.ID),
+		"question_list":         {want: own},
+		"question_answer":       of(object{"action": "decline"}, question.ID),
+		"call_get":              of(nil, approval.CallID),
+		"file_download":         of(nil, owner.Details(calls[1]).ImageFileIDs[0]),
+		"worker_stop":           of(nil, calls[0].Worker.ID),
+		"audit_list":            {want: adminsOnly},
+
 		"model_list":             {want: own},
 		"provider_list_presets":  {want: own},
 		"provider_list":          {want: own},
@@ -143,7 +165,8 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 
 func TestEveryOperationKeepsOutVisitorsAndStrangers(t *testing.T) {
 	t.Parallel()
-	app := apptest.Start(t)
+	app := apptest.Start(t, apptest.Service("notes", mcpmock.Start(t, mcpmock.Options{}).URL),
+		func(s *apptest.Settings) { s.Apps[0].Emails = []string{"owner@example.com"} })
 	cases := accessCases(app, app.Admin("owner"))
 	visitor, stranger, otherAdmin := app.Visitor(), app.User("stranger"), app.Admin("other")
 
@@ -179,7 +202,7 @@ func TestEveryOperationKeepsOutVisitorsAndStrangers(t *testing.T) {
 
 func TestAgentsAreOfferedNothingThatGuardsTheUser(t *testing.T) {
 	t.Parallel()
-	guarding := []string{"session", "password", "totp", "passkey", "identity", "token", "provider", "approval", "policy"}
+	guarding := []string{"session", "password", "totp", "passkey", "identity", "token", "provider", "approval", "question", "policy"}
 	for _, op := range operations(apptest.Start(t, apptest.NoWorker).Visitor()) {
 		noun, _, _ := strings.Cut(op.ID, "_")
 		if op.ForAgents && (op.Access != "user" || slices.Contains(guarding, noun)) {

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"go.temporal.io/api/workflow/v1"
 	"go.temporal.io/sdk/client"
 
 	"planchat/cmd/planchat/app"
@@ -125,6 +126,13 @@ func (a *App) Replica(changes ...func(*Settings)) *Process {
 // NoWorker makes a process serve the API alone.
 func NoWorker(s *Settings) { s.Options.Worker = false }
 
+// Service configures an MCP server that needs no token. Its id is "app:" and its name.
+func Service(name, url string) func(*Settings) {
+	return func(s *Settings) {
+		s.Apps = append(s.Apps, config.App{Name: name, MCP: config.MCP{URL: url, Auth: config.AuthNone}})
+	}
+}
+
 // Visitor returns a client with no credentials.
 func (a *App) Visitor() *apiclient.Client { return apiclient.New(a.t, a.URL, "") }
 
@@ -173,4 +181,14 @@ func (a *App) Temporal() client.Client {
 	}
 	a.t.Cleanup(c.Close)
 	return c
+}
+
+// Workflow describes the newest run of a workflow.
+func (a *App) Workflow(id string) *workflow.WorkflowExecutionInfo {
+	a.t.Helper()
+	described, err := a.Temporal().DescribeWorkflowExecution(a.t.Context(), id, "")
+	if err != nil {
+		a.t.Fatalf("describe %s: %v", id, err)
+	}
+	return described.GetWorkflowExecutionInfo()
 }

@@ -22,6 +22,16 @@ func Equal[T any](t testing.TB, what string, got, want T) {
 	}
 }
 
+// Contains fails the test, and lets it go on, if text lacks any of the pieces.
+func Contains(t testing.TB, what, text string, pieces ...string) {
+	t.Helper()
+	for _, piece := range pieces {
+		if !strings.Contains(text, piece) {
+			t.Errorf("%s = %.2000q, want %q in it", what, text, piece)
+		}
+	}
+}
+
 // Await waits for a channel to close or yield.
 func Await[T any](t testing.TB, what string, ch <-chan T) (value T) {
 	t.Helper()

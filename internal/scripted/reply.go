@@ -1,6 +1,7 @@
 package scripted
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -41,6 +42,9 @@ func Think(pieces ...string) Reply { return Reply{}.Think(pieces...) }
 // Call starts a reply with a tool call.
 func Call(name, arguments string) Reply { return Reply{}.Call(name, arguments) }
 
+// Use starts a reply with a call of a service's tool.
+func Use(service, tool, arguments string) Reply { return Reply{}.Use(service, tool, arguments) }
+
 // Fail is a refusal with an HTTP status.
 func Fail(status int, message string) Reply { return Reply{Status: status, ErrorMessage: message} }
 
@@ -60,6 +64,11 @@ func (r Reply) Think(pieces ...string) Reply {
 // Call adds a tool call.
 func (r Reply) Call(name, arguments string) Reply {
 	return r.with(step{call: &ToolCall{Name: name, Arguments: arguments}})
+}
+
+// Use adds a call of a service's tool, by way of call_tool.
+func (r Reply) Use(service, tool, arguments string) Reply {
+	return r.Call("call_tool", fmt.Sprintf(`{"service":%q,"tool":%q,"arguments":%s,"reason":"It is needed."}`, service, tool, arguments))
 }
 
 // Wait sends nothing more until the hold is released.

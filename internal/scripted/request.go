@@ -51,6 +51,24 @@ func (r Request) LastUserText() string {
 	return ""
 }
 
+// Results are the texts of the tools' results, oldest first.
+func (r Request) Results() (texts []string) {
+	for _, message := range r.Messages {
+		if message.Role == "tool" {
+			texts = append(texts, message.Text)
+		}
+	}
+	return texts
+}
+
+// ToolNames are those of the tools on offer, in order.
+func (r Request) ToolNames() (names []string) {
+	for _, tool := range r.Tools {
+		names = append(names, tool.Name)
+	}
+	return names
+}
+
 // Transcript is the history without system messages, as "role: text" for each message.
 func (r Request) Transcript() []string {
 	var lines []string

@@ -83,6 +83,13 @@ func (m *Model) Requests() []Request {
 	return slices.Clone(m.requests)
 }
 
+// Last returns the newest request. There must be one.
+func (m *Model) Last() Request {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.requests[len(m.requests)-1]
+}
+
 // WaitForRequests returns the requests once there are at least count.
 func (m *Model) WaitForRequests(ctx context.Context, count int) ([]Request, error) {
 	for {

@@ -1,9 +1,6 @@
 package apiclient
 
-import (
-	"maps"
-	"net/http"
-)
+import "net/http"
 
 // Conversation is a conversation as the API describes it.
 type Conversation struct {
@@ -28,7 +25,11 @@ type Message struct {
 }
 
 // Part is one part of a message.
-type Part struct{ Type, Text string }
+type Part struct {
+	Type, Text string
+	Call       *Call
+	Sender     *Sender
+}
 
 // Text joins the message's text parts.
 func (m Message) Text() string { return textOf(m.Parts) }
@@ -87,11 +88,7 @@ func (c Chat) Regenerate(replyID string, fields ...JSON) Accepted {
 
 func (c Chat) ask(path string, fields []JSON) (accepted Accepted) {
 	c.Client.T.Helper()
-	body := JSON{}
-	for _, more := range fields {
-		maps.Copy(body, more)
-	}
-	c.Client.Must(http.MethodPost, c.Path+path, body, &accepted)
+	c.Client.Must(http.MethodPost, c.Path+path, merged(fields), &accepted)
 	return accepted
 }
 

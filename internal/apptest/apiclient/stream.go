@@ -23,6 +23,8 @@ type Event struct {
 	Type, Text, Status    string
 	Message               Message
 	Conversation          Conversation
+	Approval              Approval
+	Question              Question
 }
 
 // Stream is an open event stream. It assembles replies from their deltas, and fails the test
@@ -37,6 +39,8 @@ type Stream struct {
 	body    io.Closer
 	events  chan Event
 	replies map[string]*assembly
+	// taken has the ids of the approvals and questions that were handed out.
+	taken []string
 }
 
 type assembly struct {

@@ -4,6 +4,77 @@
  */
 
 export interface paths {
+    "/approvals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the calls that wait for your approval, the newest first */
+        get: operations["approval_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/approvals/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Allow or deny a call
+         * @description Only the first decision counts. A later one gets 409 already_decided.
+         */
+        post: operations["approval_decide"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/audit-log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List everyone's tool calls, the newest first */
+        get: operations["audit_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/builtin-tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the built-in tools that can be switched off */
+        get: operations["service_list_builtins"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/chat/events": {
         parameters: {
             query?: never;
@@ -70,13 +141,13 @@ export interface paths {
         };
         /**
          * Read the active branch
-         * @description The first page has the newest messages, and each page is oldest first.
+         * @description The first page has the newest messages, and each page is oldest first. A worker's id gives its transcript.
          */
         get: operations["message_list"];
         put?: never;
         /**
          * Send a message
-         * @description The reply streams on /chat/events. A message sent during a turn is queued.
+         * @description The reply streams on /chat/events. A message sent during a turn is queued. One sent while the assistant waits answers its question, or denies its approval with the text as the note.
          */
         post: operations["message_send"];
         delete?: never;
@@ -128,8 +199,25 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** End the running reply and the queued ones */
+        /** End the running reply, the queued ones and the workers */
         post: operations["conversation_stop"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/files/{id}/content": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a file */
+        get: operations["file_download"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -578,6 +666,74 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/questions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the questions that wait for your answer, the newest first */
+        get: operations["question_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/questions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Answer or decline a question */
+        post: operations["question_answer"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/services": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the services that the assistant can use for you */
+        get: operations["service_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/services/{id}/tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a service's tools, with your policies */
+        get: operations["service_list_tools"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/session": {
         parameters: {
             query?: never;
@@ -702,6 +858,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/tool-calls/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a tool call's arguments and result */
+        get: operations["call_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tool-policies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Have a tool always ask, never run, or go by its risk */
+        put: operations["policy_set"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/workers/{id}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** End one worker, which reports that to its assistant */
+        post: operations["worker_stop"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -712,8 +919,105 @@ export interface components {
             /** Format: uuid */
             reply_id: string;
         };
+        Answer: {
+            /** @enum {string} */
+            action: "accept" | "decline" | "cancel";
+            text?: string;
+            /** @description For a form: an object that fits its schema. */
+            values?: unknown;
+        };
+        Approval: {
+            /** @description Exactly what would be sent. */
+            arguments: unknown;
+            /** @description The same, indented, for clients that would round a long number. */
+            arguments_text: string;
+            /** Format: uuid */
+            call_id: string;
+            /** @description The tool can be allowed for the rest of the conversation. */
+            can_remember: boolean;
+            /**
+             * @description Why it asks: the tool's risk, your policy, an earlier unknown outcome of the same call, or reaching beyond the conversation.
+             * @enum {string}
+             */
+            cause: "risk" | "policy" | "repeat" | "outside";
+            /** Format: uuid */
+            conversation_id: string | null;
+            conversation_title: string;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            expires_at: string;
+            /** Format: uuid */
+            id: string;
+            /** @description Set for a purchase. */
+            price: components["schemas"]["Price"];
+            /** @description In the model's words. */
+            reason: string;
+            /** @enum {string} */
+            risk: "read_only" | "mutating" | "destructive" | "purchase";
+            /** @description Empty for a built-in tool. */
+            service: string;
+            tool: string;
+            /**
+             * Format: uuid
+             * @description Set if a worker asks.
+             */
+            worker_id: string | null;
+        };
+        ApprovalOpenedEvent: {
+            approval: components["schemas"]["Approval"];
+        };
+        AuditEntry: {
+            /**
+             * @description The rule that asked or refused.
+             * @example loop
+             */
+            cause: string;
+            /** Format: uuid */
+            conversation_id: string | null;
+            /** Format: date-time */
+            created_at: string;
+            /** @enum {string} */
+            decision: "none" | "unasked" | "granted" | "asked" | "allowed" | "denied" | "expired" | "refused";
+            /** Format: date-time */
+            finished_at: string | null;
+            /**
+             * Format: uuid
+             * @description That of the call.
+             */
+            id: string;
+            /** @example assistant */
+            origin: string;
+            /** @enum {string} */
+            outcome: "pending" | "waiting" | "running" | "done" | "error" | "denied" | "refused" | "stopped" | "unknown";
+            /** @description Empty if the tool was not found. */
+            risk: string;
+            /** @description Empty for a built-in tool. */
+            service: string;
+            service_id: string;
+            tool: string;
+            user_email: string;
+            /** Format: uuid */
+            user_id: string;
+        };
         BackupCodes: {
             codes: string[];
+        };
+        BuiltinTool: {
+            description: string;
+            name: string;
+        };
+        Choice: {
+            /** @description The names of built-in tools that are off. */
+            builtins_off?: string[];
+            /** @description By service id. A service that is left out is on. */
+            services?: {
+                [key: string]: components["schemas"]["ServiceChoice"];
+            };
+        };
+        ClosedEvent: {
+            /** Format: uuid */
+            id: string;
         };
         Conversation: {
             /** Format: date-time */
@@ -727,10 +1031,15 @@ export interface components {
             leaf_id: string | null;
             /** @description The model of the last message, and the default for the next. */
             model: string | null;
-            /** @enum {string} */
+            /**
+             * @description waiting if anything awaits the user, else running if a turn or a worker runs.
+             * @enum {string}
+             */
             status: "idle" | "running" | "waiting";
             /** @description Empty until the first message. */
             title: string;
+            /** @description What the last message switched on, which carries to the next. */
+            tools: components["schemas"]["Choice"];
             unread: boolean;
             /** Format: date-time */
             updated_at: string;
@@ -814,6 +1123,8 @@ export interface components {
              */
             reply_id?: string;
             text: string;
+            /** @description What to switch off or pick. Left out, the conversation's last choice carries on. */
+            tools?: components["schemas"]["Choice"];
         };
         EmptyEvent: Record<string, never>;
         Enrolment: {
@@ -862,6 +1173,21 @@ export interface components {
             suggestions: components["schemas"]["Suggestion"][];
             version: string;
         };
+        ListApproval: {
+            items: components["schemas"]["Approval"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListAuditEntry: {
+            items: components["schemas"]["AuditEntry"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListBuiltinTool: {
+            items: components["schemas"]["BuiltinTool"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         ListConversation: {
             items: components["schemas"]["Conversation"][];
             /** @description Null on the last page. */
@@ -902,6 +1228,21 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        ListQuestion: {
+            items: components["schemas"]["Question"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListService: {
+            items: components["schemas"]["Service"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListServiceTool: {
+            items: components["schemas"]["ServiceTool"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         ListToken: {
             items: components["schemas"]["Token"][];
             /** @description Null on the last page. */
@@ -930,7 +1271,7 @@ export interface components {
              */
             revision: number;
             /** @enum {string} */
-            role: "user" | "assistant";
+            role: "user" | "assistant" | "agent";
             /** @description The message and its other versions, oldest first. */
             sibling_ids: string[];
             /** @enum {string} */
@@ -940,6 +1281,11 @@ export interface components {
         MessageError: {
             code: string;
             message: string;
+            /**
+             * Format: date-time
+             * @description When a limit lifts.
+             */
+            retry_at?: string;
         } | null;
         MessageFinishedEvent: {
             /** Format: uuid */
@@ -969,6 +1315,8 @@ export interface components {
              */
             reply_id?: string;
             text: string;
+            /** @description What to switch off or pick. Left out, the conversation's last choice carries on. */
+            tools?: components["schemas"]["Choice"];
         };
         MessageUpdatedEvent: {
             /** Format: uuid */
@@ -1084,9 +1432,13 @@ export interface components {
             code: string;
         };
         Part: {
+            /** @description On a tool_call. */
+            call?: components["schemas"]["ToolCall"];
+            /** @description On an agent_message. */
+            sender?: components["schemas"]["Sender"];
             text: string;
             /** @enum {string} */
-            type: "text" | "reasoning";
+            type: "text" | "reasoning" | "tool_call" | "summary" | "agent_message";
         };
         Passkey: {
             /** Format: date-time */
@@ -1124,6 +1476,12 @@ export interface components {
             password: string;
             token: string;
         };
+        PolicyRequest: {
+            /** @enum {string} */
+            policy: "default" | "ask" | "never";
+            service_id: string;
+            tool: string;
+        };
         Preset: {
             /** @description Empty where every customer has their own. */
             base_url: string;
@@ -1137,6 +1495,17 @@ export interface components {
             name: string;
             needs_key: boolean;
         };
+        Price: {
+            /**
+             * @description A decimal number.
+             * @example 9.90
+             */
+            amount: string;
+            /** @example EUR */
+            currency: string;
+            /** @example month */
+            per?: string;
+        } | null;
         Problem: {
             /** @description Stable, for programs and translations. */
             code: string;
@@ -1155,6 +1524,16 @@ export interface components {
             theme?: "system" | "light" | "dark";
             time_zone?: string;
         };
+        Progress: {
+            /** Format: double */
+            done: number;
+            message: string;
+            /**
+             * Format: double
+             * @description 0 if unknown.
+             */
+            total: number;
+        } | null;
         Provider: {
             /** @description Masked, or empty if there is none. */
             api_key: string;
@@ -1291,6 +1670,38 @@ export interface components {
             /** Format: int64 */
             model_count: number;
         };
+        Question: {
+            /** Format: uuid */
+            call_id: string;
+            choices?: string[];
+            /** Format: uuid */
+            conversation_id: string | null;
+            conversation_title: string;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            expires_at: string;
+            /** Format: uuid */
+            id: string;
+            /** @enum {string} */
+            kind: "text" | "form" | "link";
+            /** @description For a form: a flat JSON Schema, as in MCP's elicitation. */
+            schema?: unknown;
+            /** @description Empty for a built-in tool. */
+            service: string;
+            text: string;
+            tool: string;
+            /** @description For a link: an http or https address. */
+            url?: string;
+            /**
+             * Format: uuid
+             * @description Set if a worker asks.
+             */
+            worker_id: string | null;
+        };
+        QuestionOpenedEvent: {
+            question: components["schemas"]["Question"];
+        };
         ReplyRequest: {
             /** @description Provider name, slash, model id. Left out, it is the model that was used before. */
             model?: string;
@@ -1299,11 +1710,49 @@ export interface components {
              * @description The id that the reply will have. The same one again changes nothing.
              */
             reply_id?: string;
+            /** @description What to switch off or pick. Left out, the conversation's last choice carries on. */
+            tools?: components["schemas"]["Choice"];
         };
         SecondFactor: {
             /** Format: int64 */
             backup_codes_left: number;
             enabled: boolean;
+        };
+        Sender: {
+            /** Format: uuid */
+            id: string;
+            /** @enum {string} */
+            kind: "report" | "message";
+            /** @description The start of a worker's task, or a conversation's title. */
+            name: string;
+            /**
+             * @description On a report.
+             * @enum {string}
+             */
+            outcome?: "done" | "failed" | "stopped";
+        };
+        Service: {
+            description: string;
+            /** @description It never changes, while the name may. */
+            id: string;
+            kind: string;
+            name: string;
+        };
+        ServiceChoice: {
+            /**
+             * @description With only, the tools are picked one by one, and go to the model directly with their schemas.
+             * @enum {string}
+             */
+            mode: "off" | "only" | "except";
+            tools?: string[];
+        };
+        ServiceTool: {
+            description: string;
+            name: string;
+            /** @enum {string} */
+            policy: "default" | "ask" | "never";
+            /** @enum {string} */
+            risk: "read_only" | "mutating" | "destructive" | "purchase";
         };
         SetupRequest: {
             email: string;
@@ -1360,6 +1809,72 @@ export interface components {
              */
             scope?: "api" | "mcp";
         };
+        ToolCall: {
+            /** @description What the user wrote when asked. */
+            answer?: string;
+            /** @description While it is open. */
+            approval?: components["schemas"]["Approval"];
+            /** Format: uuid */
+            id: string;
+            progress?: components["schemas"]["Progress"];
+            /** @description While it is open. */
+            question?: components["schemas"]["Question"];
+            /** @description In the model's words. For ask_question, the question. */
+            reason: string;
+            /**
+             * @description Left out until the tool is found.
+             * @enum {string}
+             */
+            risk?: "read_only" | "mutating" | "destructive" | "purchase";
+            /** @description Empty for a built-in tool. */
+            service: string;
+            /** @enum {string} */
+            status: "pending" | "waiting" | "running" | "done" | "error" | "denied" | "refused" | "stopped" | "unknown";
+            tool: string;
+            /** @description The worker that this call spawned. */
+            worker?: components["schemas"]["Worker"];
+        };
+        ToolCallDetails: {
+            /** @description What the user wrote when asked. */
+            answer?: string;
+            /** @description While it is open. */
+            approval?: components["schemas"]["Approval"];
+            /** @description Indented JSON, or what the model wrote if that is not valid. */
+            arguments_text: string;
+            /** Format: uuid */
+            conversation_id: string | null;
+            /** Format: uuid */
+            id: string;
+            image_file_ids: string[];
+            progress?: components["schemas"]["Progress"];
+            /** @description While it is open. */
+            question?: components["schemas"]["Question"];
+            /** @description In the model's words. For ask_question, the question. */
+            reason: string;
+            /** @description What the model was shown. */
+            result: string;
+            /**
+             * Format: uuid
+             * @description The whole result, if it was cut.
+             */
+            result_file_id: string | null;
+            /**
+             * Format: int64
+             * @description Of the whole result, in bytes.
+             */
+            result_size: number;
+            /**
+             * @description Left out until the tool is found.
+             * @enum {string}
+             */
+            risk?: "read_only" | "mutating" | "destructive" | "purchase";
+            /** @description Empty for a built-in tool. */
+            service: string;
+            service_id: string;
+            /** @enum {string} */
+            status: "pending" | "waiting" | "running" | "done" | "error" | "denied" | "refused" | "stopped" | "unknown";
+            tool: string;
+        };
         Translated: {
             de?: string;
             en: string;
@@ -1387,6 +1902,33 @@ export interface components {
              */
             time_zone: string;
         };
+        Verdict: {
+            /** @enum {string} */
+            decision: "allow" | "deny";
+            /** @description For the model. */
+            note?: string;
+            /** @description With allow: let this tool run unasked for the rest of the conversation. */
+            remember?: boolean;
+        };
+        Worker: {
+            /** Format: int64 */
+            call_count: number;
+            /** @description The latest five, and all that are unfinished. */
+            calls: components["schemas"]["ToolCall"][];
+            /**
+             * Format: uuid
+             * @description Its transcript is that of the conversation with this id.
+             */
+            id: string;
+            /** @enum {string} */
+            status: "running" | "waiting" | "done" | "failed" | "stopped";
+            task: string;
+            /** Format: int64 */
+            token_budget: number;
+            /** Format: int64 */
+            tokens_used: number;
+            type: string;
+        };
     };
     responses: never;
     parameters: never;
@@ -1396,6 +1938,136 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    approval_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListApproval"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    approval_decide: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Verdict"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    audit_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                /** @description Only this user's calls. */
+                user_id?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListAuditEntry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    service_list_builtins: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListBuiltinTool"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     event_stream: {
         parameters: {
             query?: {
@@ -1423,6 +2095,16 @@ export interface operations {
                         event: "account.changed";
                         id?: number;
                     } | {
+                        data: components["schemas"]["ClosedEvent"];
+                        /** @enum {string} */
+                        event: "approval.closed";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ApprovalOpenedEvent"];
+                        /** @enum {string} */
+                        event: "approval.opened";
+                        id?: number;
+                    } | {
                         data: components["schemas"]["ConversationDeletedEvent"];
                         /** @enum {string} */
                         event: "conversation.deleted";
@@ -1446,6 +2128,16 @@ export interface operations {
                         data: components["schemas"]["MessageUpdatedEvent"];
                         /** @enum {string} */
                         event: "message.updated";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ClosedEvent"];
+                        /** @enum {string} */
+                        event: "question.closed";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["QuestionOpenedEvent"];
+                        /** @enum {string} */
+                        event: "question.opened";
                         id?: number;
                     } | {
                         data: components["schemas"]["EmptyEvent"];
@@ -1793,6 +2485,37 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    file_download: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file's bytes. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": unknown;
+                };
             };
             /** @description Error */
             default: {
@@ -2906,6 +3629,132 @@ export interface operations {
             };
         };
     };
+    question_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListQuestion"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    question_answer: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Answer"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    service_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListService"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    service_list_tools: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListServiceTool"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     session_create: {
         parameters: {
             query?: never;
@@ -3168,6 +4017,97 @@ export interface operations {
         };
     };
     token_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    call_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ToolCallDetails"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    policy_set: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PolicyRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    worker_stop: {
         parameters: {
             query?: never;
             header?: never;
