@@ -140,3 +140,17 @@ func (s *Stream) WaitIdle(chat Chat) {
 		s.Next("an idle conversation", func(e Event) bool { return e.Conversation.ID == chat.ID && e.Conversation.Status == "idle" })
 	}
 }
+
+// Reports are the workers' reports on the newest page of the conversation, each as "outcome: text", sorted.
+func (c Chat) Reports() (reports []string) {
+	c.Client.T.Helper()
+	for _, message := range c.Messages() {
+		for _, part := range message.Parts {
+			if part.Sender != nil && part.Sender.Kind == "report" {
+				reports = append(reports, part.Sender.Outcome+": "+part.Text)
+			}
+		}
+	}
+	slices.Sort(reports)
+	return reports
+}
