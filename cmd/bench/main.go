@@ -26,6 +26,7 @@ var scenarios = []scenario{
 	{"start", measureStart},
 	{"page", measurePage},
 	{"latency", measureLatency},
+	{"stop", measureStop},
 	{"burst", measureBursts},
 }
 

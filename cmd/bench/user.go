@@ -96,7 +96,7 @@ func (u *user) call(ctx context.Context, method, path string, body, result any) 
 	}
 	defer response.Close()
 	text, err := io.ReadAll(response)
-	if err != nil {
+	if err != nil || result == nil {
 		return err
 	}
 	return json.Unmarshal(text, result)

@@ -30,7 +30,7 @@ test.describe('an admin', () => {
     await page.getByRole('switch', { name: 'Only free models' }).click()
     await page.getByRole('switch', { name: 'Share with everyone' }).click()
     await button(page, 'Connect').click()
-    await expect(page.getByRole('alert')).toContainText('The provider did not accept the key.')
+    await expect(page.getByRole('alert')).toContainText('Check the API key.')
     await checkScreen(page, 'provider-add')
 
     await field(page, 'API key').fill(` ${catalog.key} `)
@@ -54,7 +54,7 @@ test.describe('an admin', () => {
     await expectToast(page, 'The connection works.')
 
     await page.getByRole('main').getByRole('link', { name: 'Models' }).click()
-    await expect(page.getByRole('region', { name: 'Your own' })).toContainText('1 of 121 models on')
+    await expect(page.getByRole('region', { name: 'Your own' })).toContainText('1 of 121 models switched on')
     await checkScreen(page, 'providers')
     await page.getByRole('link', { name: 'Router' }).click()
     await button(page, 'Delete provider').click()

@@ -43,7 +43,7 @@ export interface Operation extends Declaration {
   path: string
 }
 
-/** The operations under their first tag. */
+/** The operations under their first tag, with the tags in alphabetical order. */
 export function groupOperations(document: OpenApi): Map<string, Operation[]> {
   const groups = new Map<string, Operation[]>()
   for (const [path, methods] of Object.entries(document.paths)) {
@@ -52,7 +52,7 @@ export function groupOperations(document: OpenApi): Map<string, Operation[]> {
       groups.set(tag, [...(groups.get(tag) ?? []), { ...declaration, method: method.toUpperCase(), path }])
     }
   }
-  return groups
+  return new Map([...groups].sort(([a], [b]) => a.localeCompare(b)))
 }
 
 export const schemaOf = (body?: Content) => Object.values(body?.content ?? {})[0]?.schema

@@ -16,7 +16,7 @@ const { heading = 'p' } = defineProps<{
       <component :is="icon" class="size-5" aria-hidden="true" />
     </span>
     <component :is="heading" class="font-medium wrap-anywhere">{{ title }}</component>
-    <p v-if="description" class="mt-1 max-w-sm text-sm wrap-anywhere text-secondary">{{ description }}</p>
+    <p v-if="description" class="mt-1 max-w-sm text-sm text-balance wrap-anywhere text-secondary">{{ description }}</p>
     <div v-if="$slots.default" class="mt-5 flex flex-wrap justify-center gap-2"><slot /></div>
   </div>
 </template>
