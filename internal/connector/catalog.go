@@ -111,11 +111,13 @@ func (s *service) listOn(ctx context.Context, session *session) (tools []*remote
 				return errTooManyTools
 			}
 			if name := listed.Name; name == "" || len(name) > maxNameBytes || name != cleantext.Line(name) || names[name] {
-				s.log.Warn("A tool is left out, because its name is not valid or is taken", "tool", cleantext.Shorten(name, maxNameBytes))
 				continue
 			}
 			remote := s.describe(listed)
 			names[listed.Name], tools, size = true, append(tools, remote), size+len(remote.Schema)+len(remote.Description)
+		}
+		if count > len(tools) {
+			s.log.Warn("Tools are left out, because their names are not valid or are taken", "count", count-len(tools))
 		}
 		return nil
 	})
