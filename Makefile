@@ -15,7 +15,7 @@ AIR           := .cache/tools/air-$(AIR_VERSION)/air
 NODE_MODULES := web/node_modules/.package-lock.json
 UI           := web/dist/app/index.html
 # Folders count too: removing a file changes nothing else.
-UI_SOURCES   := $(shell find web/src web/public ! -name '*.test.ts' ! -name '* *') web/index.html web/vite.config.ts
+UI_SOURCES   := $(shell find web/src web/public ! -name '*.test.ts' ! -name '* *') web/index.html web/vite.config.ts web/lucide.plugin.ts
 
 # These hold the Temporal server, which takes minutes to compile or analyse anew.
 HEAVY := ./cmd/planchat ./temporal/embedded

@@ -120,6 +120,7 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 		"identity_list":             {want: own},
 		"identity_link":             {want: own, body: object{"provider": "github"}},
 		"identity_unlink":           of(nil, ways.identity),
+		"link_list":                 {want: own},
 
 		"event_stream":        {want: own},
 		"conversation_list":   {want: own},

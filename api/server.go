@@ -99,6 +99,7 @@ func (s *Server) mountOperations(router chi.Router) {
 
 	s.registerInstance()
 	s.registerSessions()
+	s.registerLinks()
 	s.registerProfile()
 	s.registerTOTP()
 	s.registerPasskeys()

@@ -3,6 +3,7 @@ import vueI18n from '@intlify/unplugin-vue-i18n/vite'
 import tailwind from '@tailwindcss/vite'
 import vue from '@vitejs/plugin-vue'
 import { defineConfig } from 'vitest/config'
+import { lucideByName } from './lucide.plugin.ts'
 
 const src = fileURLToPath(new URL('./src', import.meta.url))
 
@@ -13,6 +14,7 @@ export default defineConfig({
   plugins: [
     vue({ features: { optionsAPI: false } }),
     tailwind(),
+    lucideByName(),
     vueI18n({ include: `${src}/**/text/*.json`, fullInstall: false, dropMessageCompiler: true }),
   ],
   worker: { format: 'es' },

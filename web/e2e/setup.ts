@@ -12,6 +12,17 @@ name = "local"
 base_url = "${modelUrl}/v1"
 models = [{ id = "scripted" }, { id = "scripted-mini" }]
 
+[[apps]]
+name = "metrics"
+url = "https://metrics.example.com"
+icon = "chart"
+label = { en = "Metrics", de = "Metriken" }
+
+[[apps]]
+name = "handbook"
+url = "https://handbook.example.com"
+icon = "notebook-tabs"
+
 [[web.suggestions]]
 label = { en = "Plan a trip", de = "Eine Reise planen" }
 prompt = { en = "Plan three days in Lisbon", de = "Plane drei Tage in Lissabon" }

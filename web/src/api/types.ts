@@ -2,6 +2,7 @@ import type { components } from './schema.gen'
 
 type Schemas = components['schemas']
 
+export type AppLink = Schemas['AppLink']
 export type Conversation = Schemas['Conversation']
 export type Instance = Schemas['Instance']
 export type Message = Schemas['Message']

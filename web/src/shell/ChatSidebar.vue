@@ -3,6 +3,7 @@ import { MessagesSquare, SquarePen } from '@lucide/vue'
 import { watch } from 'vue'
 import { useRoute } from 'vue-router'
 import RecentChats from '@/conversations/RecentChats.vue'
+import AppLinks from './AppLinks.vue'
 import { useSidebar } from './sidebar'
 import SidebarLink from './SidebarLink.vue'
 import { t } from './text'
@@ -21,6 +22,7 @@ watch(
   <nav :aria-label="t('navigation')" class="flex flex-col gap-px">
     <SidebarLink to="/" :icon="SquarePen">{{ t('newChat') }}</SidebarLink>
     <SidebarLink to="/chats" :icon="MessagesSquare">{{ t('allChats') }}</SidebarLink>
+    <AppLinks />
     <RecentChats v-model:open="sidebar.recentOpen" class="mt-5" />
   </nav>
 </template>
