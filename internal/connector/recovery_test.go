@@ -173,16 +173,19 @@ func TestAWrongTokenIsNamedAndNotShown(t *testing.T) {
 	wantProblem(t, err, "service_unauthorized", false)
 }
 
-func TestASilentServerIsWaitedForOnce(t *testing.T) {
+func TestASilentServerIsWaitedForOnceAndNoLongerThanTheLimit(t *testing.T) {
 	var requests atomic.Int64
+	notices := make(chan context.Context, 8)
 	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		if body, _ := io.ReadAll(r.Body); bytes.Contains(body, []byte("server/discover")) {
 			requests.Add(1)
+		} else if bytes.Contains(body, []byte("notifications/cancelled")) {
+			notices <- r.Context()
 		}
 		<-r.Context().Done()
 	}))
-	t.Cleanup(func() { _ = silent.Config.Close() })
 	s := open(t, appAt(silent.URL))
+	t.Cleanup(func() { _ = silent.Config.Close() })
 	s.patience = 200 * time.Millisecond
 	for range 3 {
 		_, err := s.tools(t.Context())
@@ -190,6 +193,9 @@ func TestASilentServerIsWaitedForOnce(t *testing.T) {
 	}
 	if requests.Load() > 1 {
 		t.Errorf("it was tried %d times", requests.Load())
+	}
+	if len(notices) > 0 && (<-notices).Err() != nil {
+		t.Error("the caller also waited for the server to take the notice of cancellation")
 	}
 }
 

@@ -81,9 +81,25 @@ func (s *service) handshake(ctx context.Context, revision string) (*session, err
 		}
 		s.catalog.invalidate()
 	})
-	var err error
-	opened.ClientSession, err = client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
-	return opened, err
+	// The SDK overruns ctx by the seconds that it takes to tell a silent server that it has given up.
+	done := make(chan error)
+	s.pool.working.Go(func() {
+		var err error
+		opened.ClientSession, err = client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
+		select {
+		case done <- err:
+		case <-ctx.Done():
+			if err == nil {
+				_ = opened.Close() // Nothing was sent on it.
+			}
+		}
+	})
+	select {
+	case err := <-done:
+		return opened, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 func (s *service) adjustRequests(next mcp.MethodHandler) mcp.MethodHandler {
