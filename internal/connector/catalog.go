@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -45,6 +46,8 @@ type catalog struct {
 	at    time.Time
 	// seen is what changes was when the tools were asked for.
 	seen int64
+	// unlisted are the config's names that the log has last warned of.
+	unlisted []string
 }
 
 func (c *catalog) invalidate() { c.changes.Add(1) }
@@ -90,6 +93,7 @@ func (s *service) list(ctx context.Context) (tools []*remoteTool, seen int64, er
 		}
 		s.pool.giveBack(session, nil, false)
 		if err == nil {
+			s.warnOfUnlisted(tools)
 			return tools, seen, nil
 		}
 		if !again || !worthRepeating(err) {
@@ -125,6 +129,20 @@ func (s *service) listOn(ctx context.Context, session *session) (tools []*remote
 		return nil, nil
 	}
 	return tools, err
+}
+
+// warnOfUnlisted shows a slip in the config, which would leave a purchase or a risky tool to its own annotations.
+func (s *service) warnOfUnlisted(tools []*remoteTool) {
+	named := slices.AppendSeq(slices.Clone(s.app.PurchaseTools), maps.Keys(s.app.ToolRisks))
+	for _, price := range s.app.Prices {
+		named = append(named, price.QuoteTool)
+	}
+	slices.Sort(named)
+	unlisted := slices.DeleteFunc(slices.Compact(named), func(name string) bool { return name == "" || find(tools, name) != nil })
+	if len(unlisted) > 0 && !slices.Equal(unlisted, s.catalog.unlisted) {
+		s.log.Warn("The config names tools that the service does not list. Names must match exactly", "tools", unlisted)
+	}
+	s.catalog.unlisted = unlisted
 }
 
 func (s *service) describe(listed *mcp.Tool) *remoteTool {

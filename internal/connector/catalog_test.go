@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"reflect"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -181,4 +183,22 @@ func TestAListWithoutEndIsRefused(t *testing.T) {
 	})
 	_, err := open(t, appAt(mock.URL)).tools(t.Context())
 	wantProblem(t, err, "service_too_many_tools", false)
+}
+
+func TestTheLogWarnsOnceOfToolsThatOnlyTheConfigKnows(t *testing.T) {
+	t.Parallel()
+	app := appAt(mcpmock.Start(t, mcpmock.Options{}).URL)
+	app.PurchaseTools = []string{"Add_Note", "buy", "order"}
+	app.Prices = map[string]config.Price{"buy": {Amount: "1", Currency: "EUR"}, "order": {QuoteTool: "get_quote"}}
+	app.ToolRisks = map[string]risk.Level{"echo": risk.Mutating, "gone": risk.Destructive}
+	var log strings.Builder
+	s := open(t, app)
+	s.log = slog.New(slog.NewTextHandler(&log, nil))
+	for range 2 {
+		s.catalog.invalidate()
+		toolOf(t, s, "echo")
+	}
+	if strings.Count(log.String(), "\n") != 1 || !strings.Contains(log.String(), "[Add_Note get_quote gone]") {
+		t.Errorf("the log has %q", log.String())
+	}
 }
