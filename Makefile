@@ -13,6 +13,7 @@ WORKFLOWCHECK := .cache/tools/workflowcheck-$(WORKFLOWCHECK_VERSION)/workflowche
 AIR           := .cache/tools/air-$(AIR_VERSION)/air
 
 NODE_MODULES := web/node_modules/.package-lock.json
+PEERS        := test/interop/node_modules/.package-lock.json
 UI           := web/dist/app/index.html
 # Folders count too: removing a file changes nothing else.
 UI_SOURCES   := $(shell find web/src web/public ! -name '*.test.ts' ! -name '* *') web/index.html web/vite.config.ts web/lucide.plugin.ts
@@ -81,7 +82,7 @@ test-browser: bin/planchat bin/demo bin/testidp
 	scripts/ensure-browser
 	cd web && npm run test:browser
 
-test-interop: bin/planchat ## Test behind nginx and on a standalone Temporal (both must be on the PATH)
+test-interop: bin/planchat $(PEERS) ## Test with real MCP servers, nginx and Temporal (the last two must be on the PATH)
 	go test -count=1 -tags interop $(GO_TEST_FLAGS) ./test/interop
 
 test-live: bin/planchat ## Test against a real model (see docs/development.md)
@@ -104,6 +105,11 @@ $(UI): $(NODE_MODULES) $(UI_SOURCES)
 $(NODE_MODULES): web/package-lock.json
 	@echo "Installing the UI's packages"
 	@cd web && npm ci --include=dev --no-audit --no-fund
+	@touch $@
+
+$(PEERS): test/interop/package-lock.json
+	@echo 'Installing the servers for the interop tests'
+	@cd test/interop && npm ci --include=dev --ignore-scripts
 	@touch $@
 
 # Tools are installed apart from go.mod, so that their dependencies never move ours.

@@ -241,6 +241,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the links in your sidebar
+         * @description The list is bounded, and comes whole.
+         */
+        get: operations["link_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/me": {
         parameters: {
             query?: never;
@@ -926,6 +946,16 @@ export interface components {
             /** @description For a form: an object that fits its schema. */
             values?: unknown;
         };
+        AppLink: {
+            /**
+             * @description The name of a Lucide icon, a short alias of one, or empty.
+             * @example book-open
+             */
+            icon: string;
+            label: components["schemas"]["Translated"];
+            name: string;
+            url: string;
+        };
         Approval: {
             /** @description Exactly what would be sent. */
             arguments: unknown;
@@ -1172,6 +1202,11 @@ export interface components {
             sign_in: components["schemas"]["SignInWays"];
             suggestions: components["schemas"]["Suggestion"][];
             version: string;
+        };
+        ListAppLink: {
+            items: components["schemas"]["AppLink"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
         };
         ListApproval: {
             items: components["schemas"]["Approval"][];
@@ -2544,6 +2579,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Instance"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    link_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListAppLink"];
                 };
             };
             /** @description Error */
