@@ -147,6 +147,8 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 		"worker_stop":           of(nil, calls[0].Worker.ID),
 		"audit_list":            {want: adminsOnly},
 
+		"usage_get": {want: own},
+
 		"model_list":             {want: own},
 		"provider_list_presets":  {want: own},
 		"provider_list":          {want: own},

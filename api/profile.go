@@ -22,7 +22,7 @@ func (s *Server) registerProfile() {
 	})
 
 	register(s, operation{
-		ID: "profile_update", Method: patch, Path: "/me", Summary: "Change your name, language or theme",
+		ID: "profile_update", Method: patch, Path: "/me", Summary: "Change your name, language, theme or time zone",
 		Access: signedIn, Risk: risk.Mutating,
 	}, func(ctx context.Context, caller account.Caller, in *body[account.ProfileChange]) (*body[account.User], error) {
 		return answer(s.Accounts.UpdateProfile(ctx, caller.ID, in.Body))

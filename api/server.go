@@ -15,6 +15,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"planchat/internal/account"
+	"planchat/internal/budget"
 	"planchat/internal/config"
 	"planchat/internal/conversation"
 	"planchat/internal/feed"
@@ -42,6 +43,7 @@ type Server struct {
 	Calls         *toolcall.Store
 	Tools         *toolbox.Box
 	Files         *file.Store
+	Budgets       *budget.Budgets
 	Feed          *feed.Feed
 	Health        Health
 	// UI holds the built web app.
@@ -114,4 +116,5 @@ func (s *Server) mountOperations(router chi.Router) {
 	s.registerFiles()
 	s.registerProviders()
 	s.registerModels()
+	s.registerUsage()
 }

@@ -6,7 +6,7 @@ CREATE TABLE users (
     admin            boolean NOT NULL DEFAULT false,
     password_hash    text,
     language         text NOT NULL DEFAULT 'auto',
-    -- What "auto" meant when they joined, for mail.
+    -- What "auto" stands for in mail and in the prompt.
     browser_language text NOT NULL DEFAULT '',
     theme            text NOT NULL DEFAULT 'system',
     time_zone        text NOT NULL DEFAULT '',

@@ -14,6 +14,7 @@ import (
 	_ "time/tzdata" // A small container has no zone files.
 
 	"github.com/google/uuid"
+	"golang.org/x/text/language"
 
 	"planchat/internal/cleantext"
 	"planchat/internal/config"
@@ -30,7 +31,7 @@ const DevEmail = "dev@localhost"
 
 const (
 	maxNameLength = 100
-	userColumns   = `u.id, u.email, u.name, u.admin, u.language, u.theme, u.time_zone, u.status, u.password_hash IS NOT NULL`
+	userColumns   = `u.id, u.email, u.name, u.admin, u.language, u.browser_language, u.theme, u.time_zone, u.status, u.password_hash IS NOT NULL`
 )
 
 // The refusals about users.
@@ -38,20 +39,22 @@ var (
 	ErrNoUser     = problem.Missing("user")
 	ErrEmailTaken = problem.New(problem.Conflict, "email_taken", "There is already an account with this email address.")
 	errTimeZone   = problem.New(problem.Invalid, "time_zone_invalid", "The time zone must be an IANA name, such as Europe/Berlin.")
+	errLanguage   = problem.New(problem.Invalid, "language_invalid", "The browser's language must be a BCP 47 tag, such as de-CH.")
 	errNoName     = problem.New(problem.Invalid, "name_empty", "The name can't be empty.")
 )
 
 // User is a person with an account.
 type User struct {
-	ID          uuid.UUID `json:"id" format:"uuid"`
-	Email       string    `json:"email"`
-	Name        string    `json:"name"`
-	Admin       bool      `json:"admin"`
-	Language    string    `json:"language" enum:"auto,en,de"`
-	Theme       string    `json:"theme" enum:"system,light,dark"`
-	TimeZone    string    `json:"time_zone" example:"Europe/Berlin" doc:"Empty until it is set. The UI sets it to the browser's."`
-	Status      Status    `json:"status" enum:"active,waiting,unverified,suspended,disabled"`
-	HasPassword bool      `json:"has_password"`
+	ID              uuid.UUID `json:"id" format:"uuid"`
+	Email           string    `json:"email"`
+	Name            string    `json:"name"`
+	Admin           bool      `json:"admin"`
+	Language        string    `json:"language" enum:"auto,en,de"`
+	BrowserLanguage string    `json:"browser_language" example:"de-CH" doc:"What auto stands for. The UI sets it to the browser's."`
+	Theme           string    `json:"theme" enum:"system,light,dark"`
+	TimeZone        string    `json:"time_zone" example:"Europe/Berlin" doc:"Empty until it is set. The UI sets it to the browser's."`
+	Status          Status    `json:"status" enum:"active,waiting,unverified,suspended,disabled"`
+	HasPassword     bool      `json:"has_password"`
 }
 
 // Options adjust a [Store]. The zero value suits the command line.
@@ -143,10 +146,11 @@ func (s *Store) DevUser(ctx context.Context) (User, error) {
 
 // ProfileChange sets the fields that it has.
 type ProfileChange struct {
-	Name     *string `json:"name,omitempty" maxLength:"100"`
-	Language *string `json:"language,omitempty" enum:"auto,en,de"`
-	Theme    *string `json:"theme,omitempty" enum:"system,light,dark"`
-	TimeZone *string `json:"time_zone,omitempty" maxLength:"64"`
+	Name            *string `json:"name,omitempty" maxLength:"100"`
+	Language        *string `json:"language,omitempty" enum:"auto,en,de"`
+	BrowserLanguage *string `json:"browser_language,omitempty" maxLength:"35"`
+	Theme           *string `json:"theme,omitempty" enum:"system,light,dark"`
+	TimeZone        *string `json:"time_zone,omitempty" maxLength:"64"`
 }
 
 // UpdateProfile changes what users may change about themselves.
@@ -156,7 +160,15 @@ func (s *Store) UpdateProfile(ctx context.Context, userID uuid.UUID, change Prof
 			return User{}, errNoName
 		}
 	}
+	if change.BrowserLanguage != nil {
+		tag, err := language.Parse(strings.TrimSpace(*change.BrowserLanguage))
+		if err != nil {
+			return User{}, errLanguage
+		}
+		change.BrowserLanguage = new(tag.String())
+	}
 	if change.TimeZone != nil {
+		change.TimeZone = new(strings.TrimSpace(*change.TimeZone))
 		if _, err := time.LoadLocation(*change.TimeZone); err != nil || *change.TimeZone == "Local" {
 			return User{}, errTimeZone
 		}
@@ -164,8 +176,8 @@ func (s *Store) UpdateProfile(ctx context.Context, userID uuid.UUID, change Prof
 	err = s.change(ctx, userID, func(tx *database.Tx) error {
 		user, err = database.One[User](ctx, tx, ErrNoUser, `
 			UPDATE users u SET name = coalesce($2, name), language = coalesce($3, language), theme = coalesce($4, theme),
-				time_zone = coalesce($5, time_zone)
-			WHERE id = $1 RETURNING `+userColumns, userID, change.Name, change.Language, change.Theme, change.TimeZone)
+				time_zone = coalesce($5, time_zone), browser_language = coalesce($6, browser_language)
+			WHERE id = $1 RETURNING `+userColumns, userID, change.Name, change.Language, change.Theme, change.TimeZone, change.BrowserLanguage)
 		return err
 	})
 	return user, err

@@ -105,6 +105,7 @@ type MessageUsage struct {
 	InputTokens  int64    `json:"input_tokens"`
 	OutputTokens int64    `json:"output_tokens"`
 	Cost         *float64 `json:"cost" doc:"In US dollars. Null where the price is unknown."`
+	Estimated    bool     `json:"estimated" doc:"Some counts come from the length of the text, since the provider sent none."`
 }
 
 // StreamParts returns the parts as the stream sees them.
@@ -126,8 +127,8 @@ const messageColumns = `m.id, m.conversation_id, m.parent_id, m.role, m.status, 
 		THEN array(SELECT id FROM messages WHERE conversation_id = m.conversation_id AND parent_id IS NULL ORDER BY seq)
 		ELSE array(SELECT id FROM messages WHERE conversation_id = m.conversation_id AND parent_id = m.parent_id ORDER BY seq) END,
 	m.error,
-	(SELECT jsonb_build_object('input_tokens', sum(input_tokens), 'output_tokens', sum(output_tokens), 'cost', sum(cost))
-		FROM model_calls WHERE message_id = m.id AND conversation_id = m.conversation_id HAVING count(*) > 0),
+	(SELECT jsonb_build_object('input_tokens', sum(input_tokens), 'output_tokens', sum(output_tokens), 'cost', sum(cost), 'estimated', bool_or(estimated))
+		FROM model_calls WHERE message_id = m.id AND conversation_id = m.conversation_id HAVING sum(input_tokens + output_tokens) > 0),
 	m.created_at`
 
 // Messages returns the newest page of the active branch, oldest first. Its cursor leads to older ones.

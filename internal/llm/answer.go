@@ -119,7 +119,7 @@ func (a *answer) response(maker string, req Request, complete bool) Response {
 	}
 	response := Response{Text: a.text.String(), Reasoning: a.reasoning.String(), Usage: a.usage, Truncated: a.truncated || a.full()}
 	if a.usage == (Usage{}) && a.accepted {
-		response.Usage = Usage{InputTokens: req.EstimateTokens(), OutputTokens: tokensIn(a.size), Estimated: true}
+		response.Usage = req.EstimateUsage(a.size)
 	}
 	if !complete || a.full() {
 		return response

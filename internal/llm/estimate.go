@@ -23,4 +23,9 @@ func (r Request) EstimateTokens() int {
 	return fixed + tokensIn(size)
 }
 
+// EstimateUsage guesses what a call has taken whose answer has that many bytes.
+func (r Request) EstimateUsage(answerBytes int) Usage {
+	return Usage{InputTokens: r.EstimateTokens(), OutputTokens: tokensIn(answerBytes), Estimated: true}
+}
+
 func tokensIn(bytes int) int { return (bytes + BytesPerToken - 1) / BytesPerToken }

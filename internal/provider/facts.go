@@ -100,8 +100,8 @@ func isModelID(id string) bool {
 	return id != "" && len(id) <= maxModelIDLength && id == cleantext.Line(id)
 }
 
-// cost is nil unless both prices are known. Cached input with no price of its own costs the same as other input.
-func (t Traits) cost(usage llm.Usage) *float64 {
+// Cost is nil unless both prices are known. Cached input with no price of its own costs the same as other input.
+func (t Traits) Cost(usage llm.Usage) *float64 {
 	if t.InputPrice == nil || t.OutputPrice == nil {
 		return nil
 	}

@@ -58,10 +58,10 @@ func TestAModelsIDHintsAtWhatItIs(t *testing.T) {
 
 func TestCachedInputHasItsOwnPriceAndAnUnknownPriceGivesNoCost(t *testing.T) {
 	usage := llm.Usage{InputTokens: 3e6, CachedTokens: 2e6, OutputTokens: 1e6}
-	if got := (Traits{InputPrice: new(2.0), CachedInputPrice: new(0.5), OutputPrice: new(10.0)}).cost(usage); *got != 13 {
+	if got := (Traits{InputPrice: new(2.0), CachedInputPrice: new(0.5), OutputPrice: new(10.0)}).Cost(usage); *got != 13 {
 		t.Errorf("cost = %v, want 13", *got)
 	}
-	if got := (Traits{InputPrice: new(2.0)}).cost(usage); got != nil {
+	if got := (Traits{InputPrice: new(2.0)}).Cost(usage); got != nil {
 		t.Errorf("cost = %v, want none", *got)
 	}
 }

@@ -38,7 +38,7 @@ func (m Model) Stream(ctx context.Context, req llm.Request, onDelta func(llm.Del
 	}
 	response, err := m.client.Stream(ctx, m.ID, req, onDelta)
 	if response.Usage.Cost == nil {
-		response.Usage.Cost = m.cost(response.Usage)
+		response.Usage.Cost = m.Cost(response.Usage)
 	}
 	return response, err
 }

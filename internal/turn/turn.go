@@ -107,16 +107,20 @@ func (r *Runner) prepare(ctx context.Context, step *conversation.Step, agent age
 		} else if left <= 0 {
 			return errTokenBudget
 		}
-		if model, err = r.Models.Resolve(ctx, step.UserID, step.Model); err != nil {
-			return err
-		}
-		system, err := r.Prompt.build(ctx, step)
-		request.Messages = transcript{tools: model.Tools, images: r.images(ctx, step, model)}.of(system, step.Context)
+		model, err = r.Models.Resolve(ctx, step.UserID, step.Model)
 		return err
 	})
 	if err == nil && model.Tools {
 		request.Tools, err = r.Tools.Offer(ctx, step.Caller())
 	}
+	if err != nil {
+		return model, request, err
+	}
+	err = database.Outwait(ctx, func(ctx context.Context) error {
+		system, err := r.Prompt.build(ctx, step, request.Tools)
+		request.Messages = transcript{tools: model.Tools, images: r.images(ctx, step, model)}.of(system, step.Context)
+		return err
+	})
 	return model, request, err
 }
 
@@ -132,12 +136,7 @@ func (r *Runner) call(ctx context.Context, call usage.Call, model provider.Model
 		return llm.Response{}, err
 	}
 	call.ID, call.Model = uuid.New(), model.Ref
-	response, err := call.Stream(ctx, model, request, onDelta)
-	// An answer is worth more than its statistics, so this never fails the call.
-	if err := database.Outwait(ctx, func(ctx context.Context) error { return call.Record(ctx, r.DB) }); err != nil {
-		slog.Error("lost the usage of a model call", "model_call", call.ID, "error", err)
-	}
-	return response, err
+	return call.Stream(ctx, r.DB, model, request, onDelta)
 }
 
 func streamInto(step *conversation.Step) func(llm.Delta) {

@@ -5,12 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
 
 	"planchat/internal/database"
 	"planchat/internal/llm"
+	"planchat/internal/wake"
 )
 
 // Purpose says which feature made a call.
@@ -23,50 +26,94 @@ const (
 	Summary Purpose = "summary"
 )
 
+// A running call is stored after firstSave, which keeps the write out of the first token's way, and then at growing intervals.
+const (
+	firstSave       = 500 * time.Millisecond
+	maxSaveInterval = 5 * time.Second
+)
+
+// unfinished is the error code of a call that is still running, or whose process died.
+const unfinished = "unfinished"
+
 // Call is one request to a model.
 type Call struct {
 	ID, UserID                        uuid.UUID
 	ConversationID, MessageID, TurnID *uuid.UUID
 	Purpose                           Purpose
 	Model                             string
+}
 
-	usage        llm.Usage
+// Model answers requests, and knows its prices.
+type Model interface {
+	Stream(ctx context.Context, request llm.Request, onDelta func(llm.Delta)) (llm.Response, error)
+	Cost(usage llm.Usage) *float64
+}
+
+// measured is what a call has taken.
+type measured struct {
+	llm.Usage
 	firstTokenMS *int64
 	duration     time.Duration
 	errorCode    *string
 }
 
-// Streamer is a model.
-type Streamer interface {
-	Stream(ctx context.Context, request llm.Request, onDelta func(llm.Delta)) (llm.Response, error)
-}
-
-// Stream makes the call and measures it.
-func (c *Call) Stream(ctx context.Context, model Streamer, request llm.Request, onDelta func(llm.Delta)) (llm.Response, error) {
+// Stream makes the call and stores what it took. Until the provider has counted, an estimate is stored,
+// so that a call also counts while it runs and if the process dies.
+func (c Call) Stream(ctx context.Context, db database.Querier, model Model, request llm.Request, onDelta func(llm.Delta)) (llm.Response, error) {
+	if err := ctx.Err(); err != nil {
+		return llm.Response{}, err
+	}
+	var received atomic.Int64
 	start := time.Now()
-	response, err := model.Stream(ctx, request, func(delta llm.Delta) {
-		if c.firstTokenMS == nil {
-			c.firstTokenMS = new(time.Since(start).Milliseconds())
+	estimate := func() llm.Usage {
+		usage := request.EstimateUsage(int(received.Load()))
+		usage.Cost = model.Cost(usage)
+		return usage
+	}
+	running, ended := context.WithCancel(ctx)
+	go func() {
+		for pause := firstSave; wake.After(running, pause); pause = min(2*pause, maxSaveInterval) {
+			// Ending a query halfway would cost its connection.
+			save, cancel := context.WithTimeout(context.WithoutCancel(ctx), maxSaveInterval)
+			_ = c.store(save, db, measured{Usage: estimate(), duration: time.Since(start), errorCode: new(unfinished)}) // The next one makes up for it.
+			cancel()
 		}
+	}()
+
+	var took measured
+	response, err := model.Stream(ctx, request, func(delta llm.Delta) {
+		if took.firstTokenMS == nil {
+			took.firstTokenMS = new(time.Since(start).Milliseconds())
+		}
+		received.Add(int64(len(delta.Text)))
 		onDelta(delta)
 	})
-	c.usage, c.duration = response.Usage, time.Since(start)
+	ended()
+	took.Usage, took.duration = response.Usage, time.Since(start)
 	if failure, ok := errors.AsType[*llm.Error](err); ok {
-		c.errorCode = &failure.Code
+		took.errorCode = &failure.Code
+	} else if err != nil && took.InputTokens == 0 {
+		took.Usage = estimate() // Stopped while the provider was reading the prompt, which it may bill.
+	}
+	// An answer is worth more than its statistics, so this never fails the call.
+	if err := database.Outwait(ctx, func(ctx context.Context) error { return c.store(ctx, db, took) }); err != nil {
+		slog.Error("lost the usage of a model call", "model_call", c.ID, "error", err)
 	}
 	return response, err
 }
 
-// Record stores the call, once however often it is asked to. It does nothing for a user who is gone.
-func (c *Call) Record(ctx context.Context, q database.Querier) error {
+// store replaces only an unfinished row, so the order of writes does not matter. It does nothing for a user who is gone.
+func (c Call) store(ctx context.Context, q database.Querier, took measured) error {
 	_, err := q.Exec(ctx, `
-		INSERT INTO model_calls (id, user_id, conversation_id, message_id, purpose, model,
-			input_tokens, output_tokens, cached_tokens, estimated, cost, first_token_ms, duration_ms, error_code, turn_id)
+		INSERT INTO model_calls AS stored (id, user_id, conversation_id, message_id, turn_id, purpose, model,
+			input_tokens, output_tokens, cached_tokens, estimated, cost, first_token_ms, duration_ms, error_code)
 		SELECT $1, id, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15 FROM users WHERE id = $2
-		ON CONFLICT DO NOTHING`,
-		c.ID, c.UserID, c.ConversationID, c.MessageID, c.Purpose, c.Model,
-		c.usage.InputTokens, c.usage.OutputTokens, c.usage.CachedTokens, c.usage.Estimated, c.usage.Cost,
-		c.firstTokenMS, c.duration.Milliseconds(), c.errorCode, c.TurnID)
+		ON CONFLICT (id) DO UPDATE SET (input_tokens, output_tokens, cached_tokens, estimated, cost, first_token_ms, duration_ms, error_code) =
+			($8, $9, $10, $11, $12, $13, $14, $15)
+		WHERE stored.error_code = '`+unfinished+`'`,
+		c.ID, c.UserID, c.ConversationID, c.MessageID, c.TurnID, c.Purpose, c.Model,
+		took.InputTokens, took.OutputTokens, took.CachedTokens, took.Estimated, took.Cost,
+		took.firstTokenMS, took.duration.Milliseconds(), took.errorCode)
 	if err != nil {
 		return fmt.Errorf("record a model call: %w", err)
 	}

@@ -130,7 +130,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 		Config: cfg, Version: options.Version, UI: web.Files(),
 		Accounts: accounts, Conversations: conversations, Providers: providers,
 		SSO: singleSignOn, Passkeys: passkeys, TOTP: &totp.Store{DB: db, Accounts: accounts, Box: box, Issuer: cfg.Web.Name},
-		Calls: calls, Tools: tools, Files: files,
+		Calls: calls, Tools: tools, Files: files, Budgets: budgets,
 		Feed:   &feed.Feed{Events: events, Hub: hub, Conversations: conversations, Calls: calls},
 		Health: api.Health{{Name: "PostgreSQL", Run: db.Ping}, {Name: "Temporal and a worker", Run: a.temporal.Ready}},
 	}

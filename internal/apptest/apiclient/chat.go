@@ -21,6 +21,7 @@ type Message struct {
 		InputTokens  int `json:"input_tokens"`
 		OutputTokens int `json:"output_tokens"`
 		Cost         float64
+		Estimated    bool
 	}
 }
 
