@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"planchat/internal/account"
+	"planchat/internal/agenttype"
 	"planchat/internal/paging"
 	"planchat/internal/provider"
 	"planchat/internal/risk"
@@ -49,6 +50,11 @@ func (s *Server) registerModels() {
 	}, func(ctx context.Context, caller account.Caller, _ *nothing) (*body[ModelList], error) {
 		models, defaultRef, err := s.Providers.Models(ctx, caller.ID)
 		list := ModelList{List: paging.List[provider.Model]{Items: append([]provider.Model{}, models...)}}
+		if assistant, _ := s.Tools.Agents.Type(agenttype.Assistant); assistant.Model != "" {
+			if own, err := s.Providers.Resolve(ctx, caller.ID, assistant.Model); err == nil {
+				defaultRef = own.Ref
+			}
+		}
 		if defaultRef != "" {
 			list.DefaultModel = &defaultRef
 		}

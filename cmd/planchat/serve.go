@@ -30,6 +30,9 @@ func serveCommand(flags *flags) *cobra.Command {
 
 // serve starts from the database up and stops in the opposite order.
 func serve(ctx context.Context, cfg config.Config, opts app.Options) error {
+	if err := app.CheckAgents(cfg); err != nil {
+		return err
+	}
 	listener, address, err := listen(ctx, cfg.Server.Listen)
 	if err != nil {
 		return err

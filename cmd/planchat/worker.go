@@ -36,6 +36,9 @@ func workerCommand(flags *flags) *cobra.Command {
 type worker struct{ current atomic.Pointer[app.App] }
 
 func work(ctx context.Context, cfg config.Config, healthAddress string) error {
+	if err := app.CheckAgents(cfg); err != nil {
+		return err
+	}
 	var w worker
 	if healthAddress != "" {
 		listener, address, err := listen(ctx, healthAddress)

@@ -9,6 +9,9 @@ const Assistant = "assistant"
 // All stands for every name in a list.
 const All = "*"
 
+// ReadResult names the tool that reads on in a result that was cut.
+const ReadResult = "read_result"
+
 // Type is one kind of agent.
 type Type struct {
 	Name string
@@ -26,9 +29,9 @@ type Type struct {
 	TokenBudget int64
 }
 
-// Allows reports whether the type has a built-in tool.
+// Allows reports whether the type has a built-in tool. Any result can be cut, so [ReadResult] comes with any other.
 func (t Type) Allows(toolName string) bool {
-	return slices.Contains(t.Tools, All) || slices.Contains(t.Tools, toolName)
+	return slices.Contains(t.Tools, All) || slices.Contains(t.Tools, toolName) || toolName == ReadResult && len(t.Tools) > 0
 }
 
 // Catalog is the types and skills of an installation. It never changes, so it is safe to share.

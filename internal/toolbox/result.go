@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"planchat/internal/agenttype"
 	"planchat/internal/cleantext"
 	"planchat/internal/file"
 	"planchat/internal/gate"
@@ -47,7 +48,7 @@ func ReadResult(calls *toolcall.Store, files *file.Store) Builtin {
 		return tool.Result{Text: strings.ToValidUTF8(text, "") + gate.ReadOn(in.CallID, in.Offset+int64(len(text)), whole.Size)}, err
 	}
 	return Builtin{Tool: gate.NewTool(tool.Definition{
-		Name: "read_result", Description: "Read on in a result that was cut, from any byte offset.", Risk: risk.ReadOnly,
+		Name: agenttype.ReadResult, Description: "Read on in a result that was cut, from any byte offset.", Risk: risk.ReadOnly,
 		Schema: json.RawMessage(`{"type":"object","properties":{"call_id":{"type":"string"},"offset":{"type":"integer","minimum":0}},"required":["call_id","offset"]}`),
 	}, read, nil)}
 }

@@ -34,7 +34,7 @@ type Builtin struct {
 	gate.Tool
 	// Subject names the argument that says what a call is about.
 	Subject string
-	// Optional tools have a switch in the picker. The others are offered while there is a service to use them on.
+	// Optional tools have a switch in the picker. The others are offered while there is a service, or a skill, to use them on.
 	Optional bool
 	// For, if set, fits the definition to a type of agent, or reports false if the tool is of no use to it.
 	For func(agenttype.Type, tool.Definition) (tool.Definition, bool)
@@ -78,8 +78,10 @@ func (b *Box) Offer(ctx context.Context, caller tool.Caller) ([]llm.Tool, error)
 		return nil, err
 	}
 	var offered []llm.Tool
+	loadsSkills := b.Agents.HasSkills(agent.Name) && !slices.Contains(caller.Choice.BuiltinsOff, agenttype.LoadSkill)
 	for _, builtin := range b.builtins {
-		if definition, has := builtin.of(agent); has && caller.Choice.On(definition) && (builtin.Optional || len(services) > 0) {
+		useful := builtin.Optional || len(services) > 0 || builtin.Name == agenttype.ReadResult && loadsSkills
+		if definition, has := builtin.of(agent); has && caller.Choice.On(definition) && useful {
 			offered = append(offered, llm.Tool{Name: definition.Name, Description: definition.Description, Schema: definition.Schema})
 		}
 	}

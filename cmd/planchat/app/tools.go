@@ -13,6 +13,12 @@ import (
 	"planchat/subnet"
 )
 
+// CheckAgents finds the mistakes in the agent types and skills, and needs nothing to be running.
+func CheckAgents(cfg config.Config) error {
+	_, err := openToolbox(cfg, nil, &conversation.Store{}, nil)
+	return err
+}
+
 // openToolbox registers the built-in tools, and loads the types of agent, which may name only those.
 func openToolbox(cfg config.Config, services toolbox.Directory, conversations *conversation.Store, files *file.Store) (_ *toolbox.Box, err error) {
 	box := &toolbox.Box{Directory: services, Policies: gate.Policies{DB: conversations.DB}}
