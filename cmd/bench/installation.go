@@ -27,17 +27,19 @@ const patience = 2 * time.Minute
 
 // installation is a fresh planchat with its embedded PostgreSQL and Temporal, and default settings but for titles.
 type installation struct {
-	url, modelURL string
-	pid           int
-	startTime     time.Duration
-	http          *http.Client
-	accounts      *account.Store
-	users         int
-	checked       atomic.Int64
-	cleanups      []func()
+	url, modelURL   string
+	temporalAddress string
+	model           *model
+	pid             int
+	startTime       time.Duration
+	http            *http.Client
+	accounts        *account.Store
+	users           int
+	checked         atomic.Int64
+	cleanups        []func()
 }
 
-func (s *installation) start(ctx context.Context) error {
+func (s *installation) start(ctx context.Context, opts options) error {
 	launch.ForgetSettings()
 	s.http = &http.Client{Transport: llm.NewTransport()}
 	folder, err := os.MkdirTemp("", "planchat-bench-")
@@ -46,14 +48,15 @@ func (s *installation) start(ctx context.Context) error {
 	}
 	s.atStop(func() { _ = os.RemoveAll(folder) }) // A leftover holds nothing of value.
 	var stopModel func()
-	if s.modelURL, stopModel, err = launch.Model(ctx, "127.0.0.1:0", scripted.New(scripted.Options{Forget: true})); err != nil {
+	s.model = newModel()
+	if s.modelURL, stopModel, err = launch.Model(ctx, "127.0.0.1:0", s.model); err != nil {
 		return err
 	}
 	s.atStop(stopModel)
 	configPath, err := launch.WriteConfig(folder, launch.Table{
 		"server":    launch.Table{"log_level": "warn"},
 		"chat":      launch.Table{"titles": false},
-		"providers": []launch.Table{{"name": "bench", "base_url": s.modelURL, "models": []launch.Table{{"id": scripted.DefaultModel}}}},
+		"providers": []launch.Table{{"name": "bench", "base_url": s.modelURL, "models": []launch.Table{{"id": scripted.DefaultModel, "context_window": opts.window}}}},
 	})
 	if err != nil {
 		return err
@@ -62,6 +65,7 @@ func (s *installation) start(ctx context.Context) error {
 	if err := s.serve(ctx, configPath, dataDir); err != nil {
 		return err
 	}
+	s.temporalAddress = datadir.Dir(dataDir).Addresses().Temporal
 	databaseURL, err := datadir.Dir(dataDir).PostgresURL()
 	if err != nil {
 		return err

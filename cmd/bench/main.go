@@ -28,9 +28,10 @@ var scenarios = []scenario{
 	{"latency", measureLatency},
 	{"stop", measureStop},
 	{"burst", measureBursts},
+	{"long", measureLong},
 }
 
-type options struct{ turns, burst, rounds int }
+type options struct{ turns, burst, rounds, long, window int }
 
 func main() {
 	var opts options
@@ -42,6 +43,8 @@ func main() {
 	flag.IntVar(&opts.turns, "turns", 100, "turns for each latency figure")
 	flag.IntVar(&opts.burst, "burst", 200, "users in the larger burst; the smaller has a quarter of them")
 	flag.IntVar(&opts.rounds, "rounds", 3, "bursts of each size, of which the medians are shown")
+	flag.IntVar(&opts.long, "long", 2000, "turns of the long conversation")
+	flag.IntVar(&opts.window, "window", 32_768, "the model's context window, in tokens")
 	flag.Parse()
 
 	chosen := strings.Split(*only, ",")
@@ -52,6 +55,8 @@ func main() {
 		err = fmt.Errorf("--only takes some of %s", strings.Join(names, ","))
 	case min(opts.turns, opts.burst, opts.rounds) < 1:
 		err = errors.New("--turns, --burst and --rounds must be at least 1")
+	case opts.long < stretch:
+		err = fmt.Errorf("--long must be at least %d", stretch)
 	default:
 		err = run(ctx, chosen, opts)
 	}
@@ -65,7 +70,7 @@ func main() {
 func run(ctx context.Context, chosen []string, opts options) error {
 	site := &installation{}
 	defer site.stop()
-	if err := site.start(ctx); err != nil {
+	if err := site.start(ctx, opts); err != nil {
 		return err
 	}
 	fmt.Printf("%s/%s, %d cores, shared with the scripted model and the clients\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())

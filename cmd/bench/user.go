@@ -173,7 +173,7 @@ func (u *user) checkStored(ctx context.Context, t *turn) error {
 		Items []struct {
 			ID, Status string
 			SiblingIDs []string `json:"sibling_ids"`
-			Parts      []struct{ Text string }
+			Parts      []struct{ Type, Text string }
 		}
 	}
 	if err := u.call(ctx, http.MethodGet, t.chat+"?limit=2", nil, &page); err != nil {
@@ -182,7 +182,9 @@ func (u *user) checkStored(ctx context.Context, t *turn) error {
 	var texts []string
 	for _, message := range page.Items {
 		for _, part := range message.Parts {
-			texts = append(texts, part.Text)
+			if part.Type == "text" {
+				texts = append(texts, part.Text)
+			}
 		}
 		if message.Status != "done" || len(message.SiblingIDs) != 1 {
 			return fmt.Errorf("message %s is stored as %s, in %d versions", message.ID, message.Status, len(message.SiblingIDs))
