@@ -84,8 +84,9 @@ func TestAtTheLimitNoModelIsCalledAndTheReplySaysWhenItLifts(t *testing.T) {
 	ada.Must(http.MethodPatch, "/me", object{"time_zone": "Asia/Tokyo"}, nil)
 	events, chat := ada.Events(), ada.NewChat()
 	apptest.Equal(t, "the reply that crosses the limit", events.WaitFinished(chat.Send("One").ReplyID).Status, "done")
+	temporal := app.Temporal()
 	apptest.Eventually(t, "the title is given up", func() bool {
-		return app.Temporal().GetWorkflow(t.Context(), "title/"+chat.ID, "").Get(t.Context(), nil) == nil
+		return temporal.GetWorkflow(t.Context(), "title/"+chat.ID, "").Get(t.Context(), nil) == nil
 	})
 
 	refused := events.WaitFinished(chat.Send("Two").ReplyID)

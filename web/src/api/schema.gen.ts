@@ -275,7 +275,7 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** Change your name, language or theme */
+        /** Change your name, language, theme or time zone */
         patch: operations["profile_update"];
         trace?: never;
     };
@@ -912,6 +912,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read your limits, and what you have used */
+        get: operations["usage_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/workers/{id}/stop": {
         parameters: {
             query?: never;
@@ -938,6 +955,29 @@ export interface components {
             id: string;
             /** Format: uuid */
             reply_id: string;
+        };
+        Allowance: {
+            /** Format: double */
+            amount: number;
+            /** Format: double */
+            left: number;
+            /**
+             * Format: date-time
+             * @description When enough has aged out for the next call. Null unless the limit is reached.
+             */
+            lifts_at: string | null;
+            /**
+             * @description Rolling. A month is 30 days.
+             * @enum {string}
+             */
+            per: "hour" | "day" | "month";
+            /**
+             * @description Input and output tokens together, or US dollars.
+             * @enum {string}
+             */
+            unit: "tokens" | "cost";
+            /** Format: double */
+            used: number;
         };
         Answer: {
             /** @enum {string} */
@@ -1366,6 +1406,8 @@ export interface components {
              * @description In US dollars. Null where the price is unknown.
              */
             cost: number | null;
+            /** @description Some counts come from the length of the text, since the provider sent none. */
+            estimated: boolean;
             /** Format: int64 */
             input_tokens: number;
             /** Format: int64 */
@@ -1406,6 +1448,20 @@ export interface components {
             items: components["schemas"]["Model"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
+        };
+        ModelUsage: {
+            /** Format: int64 */
+            calls: number;
+            /**
+             * Format: double
+             * @description In US dollars. Null where the price is unknown.
+             */
+            cost: number | null;
+            /** Format: int64 */
+            input_tokens: number;
+            model: string;
+            /** Format: int64 */
+            output_tokens: number;
         };
         NewProvider: {
             /** @description Its masked form keeps the saved key, and an empty string removes it. */
@@ -1552,6 +1608,7 @@ export interface components {
             title: string;
         };
         ProfileChange: {
+            browser_language?: string;
             /** @enum {string} */
             language?: "auto" | "en" | "de";
             name?: string;
@@ -1918,8 +1975,19 @@ export interface components {
             code: string;
             message: string;
         };
+        Usage: {
+            /** @description The shortest period first. Empty for a user without limits. */
+            limits: components["schemas"]["Allowance"][];
+            /** @description The last 30 days, the most used model first. */
+            models: components["schemas"]["ModelUsage"][];
+        };
         User: {
             admin: boolean;
+            /**
+             * @description What auto stands for. The UI sets it to the browser's.
+             * @example de-CH
+             */
+            browser_language: string;
             email: string;
             has_password: boolean;
             /** Format: uuid */
@@ -4159,6 +4227,35 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    usage_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Usage"];
+                };
             };
             /** @description Error */
             default: {
