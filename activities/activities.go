@@ -10,8 +10,10 @@ import (
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/temporal"
 
+	"planchat/internal/account"
 	"planchat/internal/conversation"
 	"planchat/internal/gate"
+	"planchat/internal/mail"
 	"planchat/internal/turn"
 )
 
@@ -20,8 +22,10 @@ const heartbeatInterval = time.Second
 
 // Activities holds what the activities work with. Its method names are in workflow histories, and never change.
 type Activities struct {
-	Turns *turn.Runner
-	Gate  *gate.Gate
+	Accounts *account.Store
+	Mailer   *mail.Mailer
+	Turns    *turn.Runner
+	Gate     *gate.Gate
 }
 
 // Advance takes the next step of a conversation or a worker.

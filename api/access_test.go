@@ -66,6 +66,14 @@ func (c accessCase) path(template string) string {
 // private is in the name or text of everything that the owner has.
 const private = "owners-private"
 
+// ownersService is what [accessCases] needs, for owner@example.com alone.
+func ownersService(t *testing.T) func(*apptest.Settings) {
+	return func(s *apptest.Settings) {
+		apptest.Service("notes", mcpmock.Start(t, mcpmock.Options{}).URL)(s)
+		s.Apps[0].Emails = []string{"owner@example.com"}
+	}
+}
+
 // accessCases gives the owner one of everything, and has a row for each operation.
 func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCase {
 	create := func(path string, body object) string {
@@ -86,6 +94,10 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 	ways := storeWaysIn(app, owner)
 	provider := create("/providers", object{"name": private, "base_url": app.Settings.Providers[0].BaseURL})
 	model := create("/providers/"+provider+"/models", object{"model_id": private})
+	team := create("/teams", object{"name": private})
+	teamInvitation := create("/teams/"+team+"/invitations", addressed(private+"@example.com"))
+	invitation := create("/admin/invitations", addressed(private+"@example.com"))
+	ownerID := idOf(owner)
 
 	of := func(body any, ids ...string) accessCase { return accessCase{notFound, ids, body} }
 	return map[string]accessCase{
@@ -121,6 +133,36 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 		"identity_link":             {want: own, body: object{"provider": "github"}},
 		"identity_unlink":           of(nil, ways.identity),
 		"link_list":                 {want: own},
+
+		"signup_start":             {want: public, body: object{}},
+		"signup_resend":            {want: public, body: object{}},
+		"signup_finish":            {want: public, body: object{}},
+		"signup_verify":            {want: public, body: object{}},
+		"password_request_link":    {want: public, body: object{}},
+		"link_check":               {want: public, body: object{}},
+		"account_delete":           {want: public, body: object{}},
+		"account_request_deletion": {want: own},
+		"user_list":                {want: adminsOnly},
+		"user_update":              {adminsOnly, []string{ownerID}, object{"status": "disabled"}},
+		"user_delete":              {want: adminsOnly, ids: []string{ownerID}},
+		"invitation_list":          {want: adminsOnly},
+		"invitation_create":        {want: adminsOnly, body: addressed("friend@example.com")},
+		"invitation_delete":        {want: adminsOnly, ids: []string{invitation}},
+
+		"team_list":                {want: own},
+		"team_create":              {want: own, body: object{"name": "mine"}},
+		"team_get":                 of(nil, team),
+		"team_update":              of(object{"name": "taken"}, team),
+		"team_follow_group":        {adminsOnly, []string{team}, object{"group": "everyone"}},
+		"team_delete":              of(nil, team),
+		"team_list_members":        of(nil, team),
+		"team_update_member":       of(object{"role": "member"}, team, ownerID),
+		"team_remove_member":       of(nil, team, ownerID),
+		"team_invite":              of(addressed("friend@example.com"), team),
+		"team_list_invitations":    of(nil, team),
+		"team_withdraw_invitation": of(nil, team, teamInvitation),
+		"team_list_received":       {want: own},
+		"team_answer_invitation":   of(object{"decision": "accept"}, teamInvitation),
 
 		"event_stream":        {want: own},
 		"conversation_list":   {want: own},
@@ -168,8 +210,7 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 
 func TestEveryOperationKeepsOutVisitorsAndStrangers(t *testing.T) {
 	t.Parallel()
-	app := apptest.Start(t, apptest.Service("notes", mcpmock.Start(t, mcpmock.Options{}).URL),
-		func(s *apptest.Settings) { s.Apps[0].Emails = []string{"owner@example.com"} })
+	app := apptest.Start(t, ownersService(t))
 	cases := accessCases(app, app.Admin("owner"))
 	visitor, stranger, otherAdmin := app.Visitor(), app.User("stranger"), app.Admin("other")
 

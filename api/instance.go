@@ -21,6 +21,8 @@ type Instance struct {
 	NeedsSetup        bool                `json:"needs_setup" doc:"There is no admin yet."`
 	NoAuth            bool                `json:"no_auth" doc:"Everyone is signed in as one admin."`
 	SignIn            SignInWays          `json:"sign_in"`
+	Signup            SignupRules         `json:"signup"`
+	SendsMail         bool                `json:"sends_mail" doc:"If not, links are written to the server's log."`
 	PersonalProviders bool                `json:"personal_providers" doc:"Users may add providers of their own."`
 	MaxMessageLength  int                 `json:"max_message_length" doc:"In characters."`
 }
@@ -48,7 +50,8 @@ func (s *Server) registerInstance() {
 		instance := Instance{
 			Name: web.Name, Version: s.Version, Suggestions: append([]config.Suggestion{}, web.Suggestions...),
 			NeedsSetup: needsSetup && !noAuth, NoAuth: noAuth,
-			SignIn:            SignInWays{s.Config.Auth.Passwords, s.SSO.Providers(), s.Passkeys.Site().Origin},
+			SignIn: SignInWays{s.Config.Auth.Passwords, s.SSO.Providers(), s.Passkeys.Site().Origin},
+			Signup: signupRules(s.Config.Signup), SendsMail: s.Config.SendsMail(),
 			PersonalProviders: s.Config.Models.PersonalProviders, MaxMessageLength: conversation.MaxMessageLength,
 		}
 		if web.Logo != "" {

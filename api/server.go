@@ -23,6 +23,7 @@ import (
 	"planchat/internal/passkey"
 	"planchat/internal/provider"
 	"planchat/internal/sso"
+	"planchat/internal/team"
 	"planchat/internal/toolbox"
 	"planchat/internal/toolcall"
 	"planchat/internal/totp"
@@ -38,6 +39,7 @@ type Server struct {
 	SSO           *sso.Service
 	TOTP          *totp.Store
 	Passkeys      *passkey.Store
+	Teams         *team.Store
 	Conversations *conversation.Store
 	Providers     *provider.Registry
 	Calls         *toolcall.Store
@@ -107,6 +109,11 @@ func (s *Server) mountOperations(router chi.Router) {
 	s.registerPasskeys()
 	s.registerIdentities()
 	s.registerTokens()
+	s.registerJoining()
+	s.registerLeaving()
+	s.registerUsers()
+	s.registerTeams()
+	s.registerTeamInvitations()
 	s.registerConversations()
 	s.registerMessages()
 	s.registerEvents()

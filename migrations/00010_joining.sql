@@ -4,7 +4,7 @@ CREATE TABLE invitations (
     id         uuid PRIMARY KEY,
     email      text NOT NULL UNIQUE CHECK (email = lower(email)),
     admin      boolean NOT NULL,
-    invited_by uuid REFERENCES users ON DELETE SET NULL,
+    invited_by uuid NOT NULL REFERENCES users ON DELETE CASCADE,
     created_at timestamptz NOT NULL DEFAULT now(),
     expires_at timestamptz NOT NULL
 );
@@ -15,7 +15,7 @@ CREATE TABLE mails (
     kind       text NOT NULL,
     email      text NOT NULL,
     language   text NOT NULL,
-    -- The team invitation that it tells of.
-    subject_id uuid,
+    -- The team invitation that it tells of, or all zeros.
+    subject_id uuid NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now()
 );

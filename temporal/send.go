@@ -31,6 +31,13 @@ func (c *Client) Send(ctx context.Context, item outbox.Item) (err error) {
 		options := c.start("title/" + id.String())
 		options.WorkflowIDReusePolicy = enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE
 		_, err = c.sdk.ExecuteWorkflow(ctx, options, workflows.Title, id)
+	case outbox.SendMail:
+		_, err = c.sdk.ExecuteWorkflow(ctx, c.start("mail/"+id.String()), workflows.Mail, id)
+	case outbox.StopUser:
+		// Each time has a workflow of its own, since a running one may already have looked for work.
+		_, err = c.sdk.ExecuteWorkflow(ctx, c.start("stop-user/"+id.String()+"/"+item.ID.String()), workflows.StopUser, id)
+	case outbox.RemoveUser:
+		_, err = c.sdk.ExecuteWorkflow(ctx, c.start("remove-user/"+id.String()), workflows.RemoveUser, id)
 	default:
 		err = fmt.Errorf("the kind %q needs a newer planchat", item.Kind)
 	}

@@ -112,14 +112,3 @@ func (s *Store) grant(ctx context.Context, tx *database.Tx, userID uuid.UUID, gr
 	}
 	return user, nil
 }
-
-// dropInvitation also ends the links that would create an account for the address.
-func dropInvitation(ctx context.Context, tx *database.Tx, email string) error {
-	_, err := tx.Exec(ctx, `
-		WITH links AS (DELETE FROM account_links WHERE email = $1)
-		DELETE FROM invitations WHERE email = $1`, email)
-	if err != nil {
-		return fmt.Errorf("end an invitation: %w", err)
-	}
-	return nil
-}

@@ -15,11 +15,18 @@ const (
 	linkLifetime    = 24 * time.Hour
 	purposeSetup    = "setup"
 	purposePassword = "password"
+	purposeJoin     = "join"
+	purposeVerify   = "verify"
+	purposeDeletion = "deletion"
 )
 
 var errBadLink = problem.New(problem.Forbidden, "link_invalid", "This link has been used or has expired.")
 
-type link struct{ UserID *uuid.UUID }
+// link is whom a one-time link is for: a user, an address with no account yet, or neither.
+type link struct {
+	UserID *uuid.UUID
+	Email  *string
+}
 
 // NeedsSetup reports whether there is no admin yet. The one of DEV_ONLY_NO_AUTH can't sign in, and does not count.
 func (s *Store) NeedsSetup(ctx context.Context) (bool, error) { return needsSetup(ctx, s.db) }
@@ -36,19 +43,19 @@ func (s *Store) SetupLink(ctx context.Context, externalURL string) (string, erro
 	if needed, err := s.NeedsSetup(ctx); err != nil || !needed {
 		return "", err
 	}
-	return s.newLink(ctx, externalURL+"/setup", purposeSetup, nil)
+	return s.newLink(ctx, externalURL+"/setup", purposeSetup, link{})
 }
 
 // PasswordLink returns a link that sets the user's password.
 func (s *Store) PasswordLink(ctx context.Context, externalURL string, userID uuid.UUID) (string, error) {
-	return s.newLink(ctx, externalURL+"/auth/password", purposePassword, &userID)
+	return s.newLink(ctx, externalURL+"/auth/password", purposePassword, link{UserID: &userID})
 }
 
 // newLink puts the secret in the fragment, which browsers keep out of logs and Referer headers.
-func (s *Store) newLink(ctx context.Context, page, purpose string, userID *uuid.UUID) (string, error) {
+func (s *Store) newLink(ctx context.Context, page, purpose string, owner link) (string, error) {
 	secret := newSecret()
-	_, err := s.db.Exec(ctx, `INSERT INTO account_links (secret_hash, purpose, user_id, expires_at) VALUES ($1, $2, $3, now() + $4::interval)`,
-		hashSecret(secret), purpose, userID, linkLifetime)
+	_, err := s.db.Exec(ctx, `INSERT INTO account_links (secret_hash, purpose, user_id, email, expires_at) VALUES ($1, $2, $3, $4, now() + $5::interval)`,
+		hashSecret(secret), purpose, owner.UserID, owner.Email, linkLifetime)
 	if err != nil {
 		return "", fmt.Errorf("store a link: %w", err)
 	}
@@ -58,7 +65,7 @@ func (s *Store) newLink(ctx context.Context, page, purpose string, userID *uuid.
 // hashForLink checks the link before it hashes, so that a visitor without one can't cause that work.
 func (s *Store) hashForLink(ctx context.Context, purpose, secret, password string) (link, string, error) {
 	found, err := database.One[link](ctx, s.db, errBadLink,
-		`SELECT user_id FROM account_links WHERE secret_hash = $1 AND purpose = $2 AND expires_at > now()`, hashSecret(secret), purpose)
+		`SELECT user_id, email FROM account_links WHERE secret_hash = $1 AND purpose = $2 AND expires_at > now()`, hashSecret(secret), purpose)
 	if err != nil {
 		return link{}, "", err
 	}
@@ -66,9 +73,17 @@ func (s *Store) hashForLink(ctx context.Context, purpose, secret, password strin
 	return found, hash, err
 }
 
-func spendLink(ctx context.Context, tx *database.Tx, secret string) error {
-	_, err := database.One[link](ctx, tx, errBadLink, `DELETE FROM account_links WHERE secret_hash = $1 RETURNING user_id`, hashSecret(secret))
-	return err
+func spendLink(ctx context.Context, tx *database.Tx, purpose, secret string) (link, error) {
+	return database.One[link](ctx, tx, errBadLink, `
+		DELETE FROM account_links WHERE secret_hash = $1 AND purpose = $2 AND expires_at > now() RETURNING user_id, email`, hashSecret(secret), purpose)
+}
+
+// LinkOwner returns the address that a link was sent to, if the link still works.
+func (s *Store) LinkOwner(ctx context.Context, secret string) (string, error) {
+	owner, err := database.One[struct{ Email string }](ctx, s.db, errBadLink, `
+		SELECT coalesce(l.email, u.email, '') FROM account_links l LEFT JOIN users u ON u.id = l.user_id
+		WHERE secret_hash = $1 AND expires_at > now()`, hashSecret(secret))
+	return owner.Email, err
 }
 
 // SetUp creates the first admin and signs them in. A refusal leaves the link usable.
@@ -90,7 +105,7 @@ func (s *Store) SetUp(ctx context.Context, secret string, admin NewUser, passwor
 		if !needed {
 			return errBadLink
 		}
-		if err := spendLink(ctx, tx, secret); err != nil {
+		if _, err := spendLink(ctx, tx, purposeSetup, secret); err != nil {
 			return err
 		}
 		user, err := insertUser(ctx, tx, admin, &hash)
@@ -114,7 +129,7 @@ func (s *Store) ResetPassword(ctx context.Context, secret, password string, clie
 		return Session{}, err
 	}
 	err = s.change(ctx, user.ID, func(tx *database.Tx) error {
-		if err := spendLink(ctx, tx, secret); err != nil {
+		if _, err := spendLink(ctx, tx, purposePassword, secret); err != nil {
 			return err
 		}
 		if err := storePassword(ctx, tx, user.ID, hash, uuid.Nil); err != nil {

@@ -80,3 +80,11 @@ func Language(wanted string) string {
 	}
 	return "en"
 }
+
+// Prune deletes the requests whose workflow has given up.
+func Prune(ctx context.Context, q database.Querier) error {
+	if _, err := q.Exec(ctx, `DELETE FROM mails WHERE created_at < now() - interval '2 days'`); err != nil {
+		return fmt.Errorf("delete mail that was never sent: %w", err)
+	}
+	return nil
+}

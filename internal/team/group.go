@@ -34,15 +34,16 @@ func SyncGroups(ctx context.Context, tx *database.Tx, userID uuid.UUID, groups [
 	return appointAdmins(ctx, tx, teams)
 }
 
-// appointAdmins promotes the longest-standing member of each locked team that has lost its last admin.
-func appointAdmins(ctx context.Context, tx *database.Tx, teams []uuid.UUID) error {
-	_, err := tx.Exec(ctx, `
-		UPDATE team_members SET role = 'admin' WHERE (team_id, user_id) IN (
-			SELECT DISTINCT ON (m.team_id) m.team_id, m.user_id FROM team_members m JOIN users u ON u.id = m.user_id
-			WHERE m.team_id = ANY($1) AND NOT EXISTS (SELECT FROM team_members WHERE team_id = m.team_id AND role = 'admin')
-			ORDER BY m.team_id, u.status <> 'active', m.created_at, m.user_id)`, teams)
+// Follow has a team follow a group, from each person's next sync on. With no group, those who came by one stay as ordinary members.
+func (s *Store) Follow(ctx context.Context, userID, id uuid.UUID, group string) (Team, error) {
+	err := s.change(ctx, userID, id, RoleAdmin, func(tx *database.Tx) error {
+		_, err := tx.Exec(ctx, `
+			WITH kept AS (UPDATE team_members SET via_group = false WHERE team_id = $1 AND $2 = '')
+			UPDATE teams SET group_name = nullif($2, '') WHERE id = $1`, id, cleantext.Line(group))
+		return err
+	})
 	if err != nil {
-		return fmt.Errorf("appoint a team admin: %w", err)
+		return Team{}, err
 	}
-	return nil
+	return s.Get(ctx, userID, id)
 }

@@ -23,6 +23,7 @@ import (
 	"planchat/internal/feed"
 	"planchat/internal/file"
 	"planchat/internal/gate"
+	"planchat/internal/mail"
 	"planchat/internal/outbox"
 	"planchat/internal/passkey"
 	"planchat/internal/provider"
@@ -30,6 +31,7 @@ import (
 	"planchat/internal/secret"
 	"planchat/internal/sso"
 	"planchat/internal/stream"
+	"planchat/internal/team"
 	"planchat/internal/toolcall"
 	"planchat/internal/totp"
 	"planchat/internal/turn"
@@ -109,6 +111,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
+	teams := &team.Store{DB: db, Outbox: sendings}
 	calls := &toolcall.Store{DB: db, Events: events, Outbox: sendings, WaitLifetime: cfg.Tools.ApprovalLifetime.Duration}
 	conversations := &conversation.Store{DB: db, Bus: peers, Events: events, Outbox: sendings, Hub: hub, Calls: calls, ModelTitles: cfg.Chat.Titles}
 	conversations.Listen()
@@ -119,6 +122,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	}
 	budgets := budget.New(db, cfg)
 	acts := &activities.Activities{
+		Accounts: accounts, Mailer: mail.NewMailer(cfg),
 		Turns: &turn.Runner{
 			DB: db, Conversations: conversations, Models: providers, Agents: tools.Agents, Budgets: budgets, Tools: tools, Files: files,
 			Prompt: turn.Prompt{turn.AgentPrompt(tools.Agents), turn.Circumstances(cfg.Web.Name, accounts)},
@@ -128,7 +132,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 
 	a.server = &api.Server{
 		Config: cfg, Version: options.Version, UI: web.Files(),
-		Accounts: accounts, Conversations: conversations, Providers: providers,
+		Accounts: accounts, Teams: teams, Conversations: conversations, Providers: providers,
 		SSO: singleSignOn, Passkeys: passkeys, TOTP: &totp.Store{DB: db, Accounts: accounts, Box: box, Issuer: cfg.Web.Name},
 		Calls: calls, Tools: tools, Files: files, Budgets: budgets,
 		Feed:   &feed.Feed{Events: events, Hub: hub, Conversations: conversations, Calls: calls},
@@ -146,7 +150,8 @@ func (a *App) wire(ctx context.Context, options Options) error {
 		},
 		func(ctx context.Context) {
 			wake.Every(ctx, 10*time.Minute, "delete expired rows", func(ctx context.Context) error {
-				return errors.Join(events.Prune(ctx), accounts.Prune(ctx), ratelimit.Prune(ctx, db), singleSignOn.Prune(ctx), passkeys.Prune(ctx))
+				return errors.Join(events.Prune(ctx), accounts.Prune(ctx), ratelimit.Prune(ctx, db), singleSignOn.Prune(ctx), passkeys.Prune(ctx),
+					teams.Prune(ctx), mail.Prune(ctx, db))
 			})
 		})
 	if options.Worker {

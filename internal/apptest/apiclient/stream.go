@@ -3,6 +3,7 @@ package apiclient
 import (
 	"bufio"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"slices"
@@ -115,7 +116,7 @@ func (s *Stream) next(timeout <-chan time.Time, waitingFor string) (e Event, ope
 	select {
 	case e, open = <-s.events:
 	case <-timeout:
-		t.Fatalf("gave up waiting for %s; the last events were %.2000v", waitingFor, s.Seen[max(0, len(s.Seen)-3):])
+		t.Fatalf("gave up waiting for %s; the last events were %.2000s", waitingFor, fmt.Sprint(s.Seen[max(0, len(s.Seen)-3):]))
 	}
 	if !open {
 		return e, false

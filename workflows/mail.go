@@ -1,0 +1,20 @@
+package workflows
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+)
+
+// Mail sends a queued mail. It keeps trying for a day, which outlasts an outage or a wrong password being mended.
+func Mail(ctx workflow.Context, mailID uuid.UUID) error {
+	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
+		ScheduleToCloseTimeout: 24 * time.Hour,
+		StartToCloseTimeout:    2 * time.Minute,
+		HeartbeatTimeout:       heartbeatTimeout,
+		RetryPolicy:            &temporal.RetryPolicy{InitialInterval: time.Second, MaximumInterval: 10 * time.Minute},
+	})
+	return workflow.ExecuteActivity(ctx, act.SendMail, mailID).Get(ctx, nil)
+}
