@@ -50,7 +50,7 @@ func (s *Site) Configure(settings ...string) {
 	s.t.Helper()
 	text := strings.Join(settings, "\n") + fmt.Sprintf(`
 		chat.titles = false
-		providers = [{ name = "local", base_url = "%s/v1", models = [{ id = %q }] }]`, s.modelURL, scripted.DefaultModel)
+		providers = [{ name = "local", base_url = "%s/v1", models = [{ id = %q, tools = true, vision = true }] }]`, s.modelURL, scripted.DefaultModel)
 	if err := os.WriteFile(s.configPath, []byte(text), 0o600); err != nil {
 		s.t.Fatal(err)
 	}
