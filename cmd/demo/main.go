@@ -1,4 +1,4 @@
-// Demo runs planchat with a scripted model, so that someone without a key can look around.
+// Demo runs planchat with a scripted model and a made-up service, so that someone without a key can look around.
 //
 // With --model-only it serves just the model, which the browser tests drive by directives, and a mock MCP server at /mcp.
 package main
@@ -11,12 +11,19 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
+	"time"
 
 	"planchat/cmd/internal/launch"
 	"planchat/internal/config"
 	"planchat/internal/mcpmock"
 	"planchat/internal/scripted"
+)
+
+const (
+	serviceName = "hosting"
+	checkPace   = 600 * time.Millisecond
 )
 
 var modelIDs = []string{scripted.DefaultModel, "scripted-mini"}
@@ -67,7 +74,7 @@ func serveDemo(ctx context.Context, model *scripted.Model, listen, dataDir strin
 		return err
 	}
 	model.Answer(guide(model))
-	baseURL, stop, err := launch.Model(ctx, "127.0.0.1:0", model)
+	baseURL, stop, err := launch.Model(ctx, "127.0.0.1:0", withService(model, newHosting(checkPace)))
 	if err != nil {
 		return err
 	}
@@ -77,7 +84,7 @@ func serveDemo(ctx context.Context, model *scripted.Model, listen, dataDir strin
 		return fmt.Errorf("make a folder for the config: %w", err)
 	}
 	defer func() { _ = os.RemoveAll(folder) }() // A leftover holds nothing of value.
-	configPath, err := launch.WriteConfig(folder, demoConfig(baseURL))
+	configPath, err := launch.WriteConfig(folder, demoConfig(baseURL, listen))
 	if err != nil {
 		return err
 	}
@@ -107,7 +114,7 @@ func keepServing(ctx context.Context, configPath, dataDir, listen string) error 
 	}
 }
 
-func demoConfig(baseURL string) launch.Table {
+func demoConfig(baseURL, listen string) launch.Table {
 	return launch.Table{
 		"server": launch.Table{"log_level": "warn"},
 		"chat":   launch.Table{"default_model": "demo/" + modelIDs[0], "titles": false},
@@ -115,10 +122,17 @@ func demoConfig(baseURL string) launch.Table {
 			{"id": modelIDs[0], "name": "Scripted", "tools": true, "vision": true, "context_window": 128_000},
 			{"id": modelIDs[1], "name": "Scripted mini", "tools": false, "vision": false, "context_window": 8192},
 		}}},
+		"apps": []launch.Table{
+			{
+				"name": serviceName, "kind": "cloud", "description": "The servers, snapshots and domains of our shop",
+				"mcp": launch.Table{"url": strings.TrimSuffix(baseURL, "/v1") + "/mcp", "auth": config.AuthNone},
+			},
+			{"name": "api", "url": "http://" + listen + "/api/v1/docs", "icon": "docs", "label": config.Translated{En: "API reference", De: "API-Referenz"}},
+		},
 		"web": launch.Table{
 			"notice": config.Translated{
-				En: "Demo: the model is scripted, and its answers are written in advance. Everything else is real.",
-				De: "Demo: Das Modell folgt einem Skript, seine Antworten stehen fest. Alles andere ist echt.",
+				En: "Demo: the model is scripted, and the hosting service is made up. Everything else is real.",
+				De: "Demo: Das Modell folgt einem Skript, und der Hosting-Dienst ist erfunden. Alles andere ist echt.",
 			},
 			"suggestions": suggestions(),
 		},

@@ -1,8 +1,8 @@
 package main
 
 import (
-	"embed"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -19,13 +19,45 @@ const (
 // stop shows one feature. To add one, give it an entry in tour and its texts in tour/.
 type stop struct {
 	label, prompt config.Translated
-	// reply gets a function that reads tour/NAME.LANGUAGE.md, cut into words.
-	reply func(text texts, req scripted.Request) scripted.Reply
+	reply         act
 }
 
-type texts func(name string) []string
-
 var tour = []stop{
+	{
+		label:  config.Translated{En: "Look something up", De: "Etwas nachsehen"},
+		prompt: config.Translated{En: "How are our servers doing?", De: "Wie geht es unseren Servern?"},
+		reply:  lookUp,
+	},
+	{
+		label:  config.Translated{En: "An approval", De: "Eine Freigabe"},
+		prompt: config.Translated{En: "Raise the disk alert of db-1 to 90%.", De: "Setze die Speicherwarnung von db-1 auf 90 %."},
+		reply:  raiseAlert,
+	},
+	{
+		label:  config.Translated{En: "A purchase", De: "Ein Kauf"},
+		prompt: config.Translated{En: "Register the domain shop.example for us.", De: "Registriere die Domain shop.example für uns."},
+		reply:  buyDomain,
+	},
+	{
+		label:  config.Translated{En: "A question", De: "Eine Rückfrage"},
+		prompt: config.Translated{En: "Free some space on db-1.", De: "Schaffe Platz auf db-1."},
+		reply:  freeSpace,
+	},
+	{
+		label:  config.Translated{En: "A service's form", De: "Formular eines Dienstes"},
+		prompt: config.Translated{En: "Book a restart of web-2.", De: "Plane einen Neustart von web-2."},
+		reply:  restart,
+	},
+	{
+		label:  config.Translated{En: "Workers", De: "Worker"},
+		prompt: config.Translated{En: "Check all three servers at once.", De: "Prüfe alle drei Server gleichzeitig."},
+		reply:  delegate,
+	},
+	{
+		label:  config.Translated{En: "A skill", De: "Ein Skill"},
+		prompt: config.Translated{En: "Why has the shop been slow since this morning?", De: "Warum ist der Shop seit heute Morgen langsam?"},
+		reply:  findCause,
+	},
 	{
 		label:  config.Translated{En: "Tables and code", De: "Tabellen und Code"},
 		prompt: config.Translated{En: "How should a client retry a failed request?", De: "Wie wiederholt ein Client eine fehlgeschlagene Anfrage?"},
@@ -44,8 +76,8 @@ var tour = []stop{
 	{
 		label:  config.Translated{En: "Reasoning", De: "Nachdenken"},
 		prompt: config.Translated{En: "Can I measure 15 minutes with a 7- and an 11-minute hourglass?", De: "Kann ich mit Sanduhren zu 7 und 11 Minuten genau 15 Minuten messen?"},
-		reply: func(text texts, _ scripted.Request) scripted.Reply {
-			return scripted.Think(text("thought")...).Say(text("reasoning")...).Every(2 * readingPace)
+		reply: func(s scene) scripted.Reply {
+			return scripted.Think(s.words("thought")...).Say(s.words("reasoning")...).Every(2 * readingPace)
 		},
 	},
 	{
@@ -60,17 +92,17 @@ var tour = []stop{
 	},
 }
 
-func saying(name string, pace time.Duration) func(texts, scripted.Request) scripted.Reply {
-	return func(text texts, _ scripted.Request) scripted.Reply { return scripted.Say(text(name)...).Every(pace) }
+func saying(name string, pace time.Duration) act {
+	return func(s scene) scripted.Reply { return s.say(name, nil).Every(pace) }
 }
 
-func failingEveryOtherTime() func(texts, scripted.Request) scripted.Reply {
+func failingEveryOtherTime() act {
 	var asked atomic.Int64
-	return func(text texts, _ scripted.Request) scripted.Reply {
+	return func(s scene) scripted.Reply {
 		if asked.Add(1)%2 == 1 {
-			return scripted.Fail(http.StatusBadRequest, strings.Join(text("failure"), ""))
+			return scripted.Fail(http.StatusBadRequest, s.text("failure", nil))
 		}
-		return scripted.Say(text("retried")...).Every(readingPace)
+		return s.say("retried", nil)
 	}
 }
 
@@ -82,34 +114,49 @@ func suggestions() []config.Suggestion {
 	return offered
 }
 
+// cue is what a prompt sets off.
+type cue struct {
+	language string
+	reply    act
+}
+
+// cues has the tour's prompts, and the tasks that it gives to workers.
+func cues() map[string]cue {
+	byPrompt := map[string]cue{}
+	for _, stop := range tour {
+		byPrompt[stop.prompt.En], byPrompt[stop.prompt.De] = cue{"en", stop.reply}, cue{"de", stop.reply}
+	}
+	for _, language := range []string{"en", "de"} {
+		for _, name := range checkedServers {
+			byPrompt[scene{language: language}.text("task", name)] = cue{language, checkServer(name)}
+		}
+	}
+	return byPrompt
+}
+
 // guide answers the tour's prompts and directives. To anything else it admits that it can't.
 func guide(model *scripted.Model) func(scripted.Request) scripted.Reply {
+	byPrompt := cues()
 	return func(req scripted.Request) scripted.Reply {
-		asked := strings.TrimSpace(req.LastUserText())
-		for _, stop := range tour {
-			switch asked {
-			case stop.prompt.En:
-				return stop.reply(textsIn("en"), req)
-			case stop.prompt.De:
-				return stop.reply(textsIn("de"), req)
+		// Workers' reports belong to the prompt that started them, whatever the user has said since.
+		reporting := report.MatchString(req.LastUserText())
+		for i, message := range slices.Backward(req.Messages) {
+			if message.Role != "user" || reporting && !startsWorkers(req.Messages[i:]) {
+				continue
 			}
+			if cue, found := byPrompt[strings.TrimSpace(message.Text)]; found {
+				return cue.reply(scene{language: cue.language, since: req.Messages[i+1:], hasTools: len(req.Tools) > 0})
+			}
+			break
 		}
-		if scripted.HasDirective(asked) {
+		if scripted.HasDirective(req.LastUserText()) {
 			return model.Direct(req)
 		}
-		return scripted.Say(textsIn("en")("unscripted")...).Say("\n\n").Say(textsIn("de")("unscripted")...).Every(readingPace)
+		return scene{language: "en"}.say("unscripted", nil).Say("\n\n").Say(scene{language: "de"}.words("unscripted")...)
 	}
 }
 
-//go:embed tour
-var tourFiles embed.FS
-
-func textsIn(language string) texts {
-	return func(name string) []string {
-		text, err := tourFiles.ReadFile("tour/" + name + "." + language + ".md")
-		if err != nil {
-			panic(err) // A test asks for every text.
-		}
-		return scripted.Words(strings.TrimSpace(string(text)))
-	}
+// startsWorkers reports whether the first of these messages was answered by spawning.
+func startsWorkers(messages []scripted.Message) bool {
+	return len(messages) > 1 && slices.ContainsFunc(messages[1].ToolCalls, func(call scripted.ToolCall) bool { return call.Name == "spawn_agent" })
 }

@@ -1,19 +1,20 @@
 package main
 
 import (
-	"encoding/json"
-	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 
 	"planchat/cmd/internal/launch"
+	"planchat/internal/apptest"
+	"planchat/internal/apptest/apiclient"
 	"planchat/internal/config"
 	"planchat/internal/scripted"
 )
 
-func TestEveryPromptOfTheDemoHasAnAnswerOfItsOwn(t *testing.T) {
-	path, err := launch.WriteConfig(t.TempDir(), demoConfig("http://example.com/v1"))
+func TestTheDemosConfigIsValidAndSaysThatTheModelIsScripted(t *testing.T) {
+	path, err := launch.WriteConfig(t.TempDir(), demoConfig("http://example.com/v1", "127.0.0.1:8090"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -21,36 +22,105 @@ func TestEveryPromptOfTheDemoHasAnAnswerOfItsOwn(t *testing.T) {
 	if err != nil || len(cfg.Web.Suggestions) != len(tour) || !strings.Contains(cfg.Web.Notice.En, "scripted") {
 		t.Fatalf("the demo's config gives %+v, %v", cfg.Web, err)
 	}
-	model := scripted.New(scripted.Options{})
-	model.Answer(func(req scripted.Request) scripted.Reply { return guide(model)(req).Every(0) })
-	answeredFor := map[string]string{answer(t, model, "Anything else"): "anything else"}
-	for _, suggestion := range cfg.Web.Suggestions {
-		for _, prompt := range []string{suggestion.Prompt.En, suggestion.Prompt.De} {
-			text := answer(t, model, prompt)
-			if text == "" {
-				text = answer(t, model, prompt) // One prompt is there to show Retry.
+}
+
+// visit is the demo's model and service behind the real gate.
+type visit struct {
+	t      *testing.T
+	ada    *apiclient.Client
+	events *apiclient.Stream
+}
+
+func startVisit(t *testing.T) visit {
+	service := httptest.NewServer(newHosting(0))
+	t.Cleanup(service.Close)
+	app := apptest.Start(t, apptest.Service(serviceName, service.URL))
+	answer := guide(app.Model)
+	app.Model.Answer(func(req scripted.Request) scripted.Reply { return answer(req).Every(0) })
+	ada := app.User("ada")
+	return visit{t, ada, ada.Events()}
+}
+
+// ask sends a prompt, gives one decision to all that it is asked, and returns the last message.
+func (v visit) ask(prompt string, agree bool, fields ...apiclient.JSON) apiclient.Message {
+	chat := v.ada.NewChat()
+	chat.Send(prompt, fields...)
+	for chat.Get().Status != "idle" {
+		e := v.events.Next("a request or the end", func(e apiclient.Event) bool {
+			return strings.HasSuffix(e.Name, ".opened") || e.Conversation.Status == "idle"
+		})
+		switch {
+		case e.Approval.ID != "" && agree:
+			v.ada.Allow(e.Approval, apiclient.JSON{"note": "Go on."})
+		case e.Approval.ID != "":
+			v.ada.Deny(e.Approval, apiclient.JSON{"note": "Not today."})
+		case e.Question.ID == "":
+		case !agree:
+			v.ada.Answer(e.Question, apiclient.JSON{"action": "decline"})
+		case e.Question.Kind == "form":
+			v.ada.Answer(e.Question, apiclient.JSON{"action": "accept", "values": object{"day": "2030-01-05", "window": "02:00–04:00"}})
+		default:
+			v.ada.Answer(e.Question, apiclient.JSON{"action": "accept", "text": e.Question.Choices[0]})
+		}
+	}
+	messages := chat.Messages()
+	return messages[len(messages)-1]
+}
+
+func promptOf(label string) config.Translated {
+	return tour[slices.IndexFunc(tour, func(s stop) bool { return s.label.En == label })].prompt
+}
+
+func TestEveryPromptOfTheDemoHasAnAnswerOfItsOwn(t *testing.T) {
+	t.Parallel()
+	fromResults := map[string][]string{
+		"Look something up": {"| db-1 | 94"},
+		"An approval":       {"80", "**90"},
+		"A purchase":        {"**shop.example**"},
+		"A question":        {"**before-upgrade**", "60 GB", "74"},
+		"A service's form":  {"2030-01-05", "02:00–04:00"},
+		"Workers":           {"- **web-1**", "- **web-2**", "- **db-1**"},
+		"A skill":           {"DROP INDEX"},
+	}
+	answeredFor := map[string]string{}
+	for _, in := range []func(config.Translated) string{
+		func(text config.Translated) string { return text.En },
+		func(text config.Translated) string { return text.De },
+	} {
+		v := startVisit(t)
+		answeredFor[v.ask("Anything else", true).Text()] = "anything else"
+		for _, stop := range tour {
+			prompt := in(stop.prompt)
+			reply := v.ask(prompt, true)
+			if stop.label.En == "A failure and Retry" {
+				apptest.Equal(t, "the first try", reply.Status, "failed")
+				reply = v.ask(prompt, true)
 			}
-			if other, seen := answeredFor[text]; seen || text == "" {
-				t.Errorf("%q has no answer, or that of %q", prompt, other)
+			text := reply.Text()
+			if other, seen := answeredFor[text]; seen || reply.Status != "done" || strings.Contains(text, "<no value>") {
+				t.Errorf("%q has no answer, or that of %q: %q", prompt, other, text)
 			}
 			answeredFor[text] = prompt
+			apptest.Contains(t, prompt, text, fromResults[stop.label.En]...)
 		}
 	}
 }
 
-// answer returns "" if the model refuses.
-func answer(t *testing.T, model *scripted.Model, prompt string) string {
-	text, _ := json.Marshal(prompt)
-	body := `{"model":"scripted","messages":[{"role":"user","content":` + string(text) + `}]}`
-	req := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/chat/completions", strings.NewReader(body))
-	req.Header.Set("Content-Type", "application/json")
-	recorder := httptest.NewRecorder()
-	model.ServeHTTP(recorder, req)
-	var response struct {
-		Choices []struct{ Message struct{ Content string } }
+func TestTheDemoClaimsNothingThatDidNotHappen(t *testing.T) {
+	t.Parallel()
+	v := startVisit(t)
+	off := apiclient.JSON{"tools": object{"services": object{"app:" + serviceName: object{"mode": "off"}}}}
+	for _, tc := range []struct {
+		reply apiclient.Message
+		want  string
+	}{
+		{v.ask(promptOf("An approval").En, false), "> The user wrote: Not today."},
+		{v.ask(promptOf("A purchase").De, false), "> The user denied"},
+		{v.ask(promptOf("A question").En, false), "> The user chose not to answer."},
+		{v.ask(promptOf("Look something up").En, true, off), "> Refused:"},
+		{v.ask(promptOf("Workers").En, true, off), "Refused:"},
+		{v.ask(promptOf("A skill").De, true, apiclient.JSON{"model": apptest.OtherModel}), "keine Werkzeuge"},
+	} {
+		apptest.Contains(t, "the answer", tc.reply.Text(), tc.want)
 	}
-	if err := json.Unmarshal(recorder.Body.Bytes(), &response); err != nil || len(response.Choices) == 0 {
-		return ""
-	}
-	return response.Choices[0].Message.Content
 }
