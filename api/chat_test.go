@@ -256,6 +256,7 @@ func TestABadRequestIsRefusedAndStoresNothing(t *testing.T) {
 	ada.Refused(422, "cursor_invalid", http.MethodGet, chat.Path+"/messages?cursor="+elsewhere.ID, nil)
 	ada.Refused(422, "cursor_invalid", http.MethodGet, "/conversations?cursor=x", nil)
 	ada.Refused(422, "request_invalid", http.MethodGet, "/conversations?limit=201", nil)
+	apptest.Equal(t, "allowed methods", ada.Refused(405, "method_not_allowed", http.MethodPut, chat.Path, nil).Header.Get("Allow"), "GET, PATCH, DELETE")
 	apptest.Equal(t, "branch", chat.Texts(), []string{"Hi", "You said: Hi"})
 }
 

@@ -7,10 +7,12 @@ import (
 	"log/slog"
 	"math"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/go-chi/chi/v5"
 
 	"planchat/internal/database"
 	"planchat/internal/problem"
@@ -113,8 +115,22 @@ func requestProblem(status int, message string, causes ...error) huma.StatusErro
 	return p
 }
 
+// refuseMethod names the methods that a route does take.
+func refuseMethod(routes chi.Routes) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		allowed := strings.Join(slices.DeleteFunc([]string{get, post, put, patch, remove}, func(method string) bool {
+			return !routes.Match(chi.NewRouteContext(), method, strings.TrimPrefix(r.URL.Path, basePath))
+		}), ", ")
+		w.Header().Set("Allow", allowed)
+		newProblem(http.StatusMethodNotAllowed, "method_not_allowed", "This route takes only "+allowed+".").write(w)
+	}
+}
+
 func writeProblem(w http.ResponseWriter, r *http.Request, err error) {
-	p := asProblem(r.Context(), r.Method+" "+r.URL.Path, err)
+	asProblem(r.Context(), r.Method+" "+r.URL.Path, err).write(w)
+}
+
+func (p *Problem) write(w http.ResponseWriter) {
 	for name, values := range p.headers {
 		w.Header()[name] = values
 	}

@@ -69,6 +69,7 @@ func (s *Server) Handler() (http.Handler, error) {
 	router.Route(basePath, func(v1 chi.Router) {
 		v1.Use(noStore)
 		v1.NotFound(func(w http.ResponseWriter, r *http.Request) { writeProblem(w, r, errNoRoute) })
+		v1.MethodNotAllowed(refuseMethod(v1))
 		v1.Get("/docs", ui.serveIndex)
 		s.mountOperations(v1)
 	})
