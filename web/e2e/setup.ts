@@ -10,7 +10,7 @@ titles = false
 [[providers]]
 name = "local"
 base_url = "${modelUrl}/v1"
-models = [{ id = "scripted" }, { id = "scripted-mini" }]
+models = [{ id = "scripted", context_window = 200000 }, { id = "scripted-mini" }]
 
 [[apps]]
 name = "metrics"
