@@ -26,7 +26,9 @@ export const router = createRouter({
           components: { default: RouterView, sidebar: () => import('./profile/ProfileSidebar.vue') },
           children: [
             { path: 'general', component: () => import('./profile/GeneralPage.vue') },
-            { path: 'security', component: () => import('./profile/SecurityPage.vue') },
+            { path: 'security', component: () => import('./security/SecurityPage.vue') },
+            { path: 'sessions', component: () => import('./security/SessionsPage.vue') },
+            { path: 'accounts', component: () => import('./security/LinkedAccountsPage.vue') },
           ],
         },
         {
@@ -50,6 +52,7 @@ export const router = createRouter({
       meta: { public: true },
       children: [
         { path: 'auth/login', component: () => import('./account/SignInPage.vue') },
+        { path: 'auth/code', component: () => import('./account/CodePage.vue') },
         { path: 'auth/logout', component: () => import('./account/SignOutPage.vue') },
         { path: 'auth/password', component: () => import('./account/SetPasswordPage.vue') },
         { path: 'setup', component: () => import('./account/FirstAdminPage.vue') },

@@ -13,10 +13,10 @@ import { t } from './text'
 const session = useSession()
 
 const signOut = useAction(async () => {
-  if (session.user) await unwrap(api.DELETE('/session'))
+  const left = session.user && (await unwrap(api.DELETE('/session')))
   // A fresh page with empty storage keeps nothing for the next person at this computer.
   sessionStorage.clear()
-  location.replace('/auth/login')
+  location.replace(left?.provider_url ?? '/auth/login')
 })
 void signOut.run()
 </script>

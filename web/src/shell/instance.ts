@@ -8,10 +8,11 @@ export const useInstance = defineStore('instance', () => {
   const info = ref<Instance>()
   const name = computed(() => info.value?.name ?? 'planchat')
   const logo = computed(() => info.value?.logo_url ?? '/icon.svg')
+  const signInWays = computed(() => info.value?.sign_in ?? { passwords: true, providers: [] })
 
   async function load() {
     info.value = await unwrap(api.GET('/instance'))
   }
 
-  return { info, name, logo, load }
+  return { info, name, logo, signInWays, load }
 })

@@ -1,0 +1,25 @@
+<script setup lang="ts">
+import type { usePages } from '@/api/pages'
+import { t as ui } from '@/ui/text'
+import UiButton from '@/ui/UiButton.vue'
+import UiError from '@/ui/UiError.vue'
+import UiSkeleton from '@/ui/UiSkeleton.vue'
+
+defineProps<{ list: ReturnType<typeof usePages<unknown>>; empty?: boolean }>()
+</script>
+
+<template>
+  <div>
+    <div class="rounded-lg border">
+      <UiError v-if="list.error" :error="list.error" @retry="list.retry" />
+      <UiSkeleton v-else-if="!list.loaded" class="m-4" />
+      <slot v-else-if="empty" name="empty" />
+      <ul v-else class="divide-y">
+        <slot />
+      </ul>
+    </div>
+    <UiButton v-if="list.cursor" :busy="list.busy" class="mt-3 w-full" @click="list.more">
+      {{ ui('showMore') }}
+    </UiButton>
+  </div>
+</template>
