@@ -19,7 +19,10 @@ export default defineConfig({
   ],
   worker: { format: 'es' },
   resolve: { alias: { '@': src } },
-  server: { host: '127.0.0.1', proxy: { '^/api/(?!v1/docs)': server, '^/auth/(login|callback)/': server, '/logo': server } },
+  server: {
+    host: '127.0.0.1',
+    proxy: { '^/api/(?!v1/docs)': server, '^/auth/(login|callback)/': server, '/logo': server },
+  },
   build: {
     outDir: 'dist/app',
     // The first versions with light-dark(), on which the design tokens rest.

@@ -1,4 +1,4 @@
-// Command testidp serves an OpenID provider for the browser tests. Its one user, grace, has the role chat-admin.
+// Command testidp serves an OpenID provider for the browser tests. Its users are grace, who has the role chat-admin, and alan.
 package main
 
 import (
@@ -24,5 +24,6 @@ func main() {
 		log.Fatal(err)
 	}
 	provider.SetUser("grace", testidp.Claims{"name": "Grace Hopper", "email": "grace@example.com", "email_verified": true, "roles": []string{"chat-admin"}})
+	provider.SetUser("alan", testidp.Claims{"name": "Alan Turing", "email": "alan@example.org", "email_verified": true})
 	log.Fatal((&http.Server{Addr: *address, Handler: provider, ReadHeaderTimeout: time.Minute}).ListenAndServe())
 }

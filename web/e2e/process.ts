@@ -12,7 +12,7 @@ export function program(name: string): string {
 /** The developer's own settings must not reach the programs under test. */
 export const env = { ...process.env, CONFIG_PATH: '', CONFIG_SECRETS_PATH: '', DEV_ONLY_NO_AUTH: '' }
 
-async function freeAddress(): Promise<string> {
+export async function freeAddress(): Promise<string> {
   const probe = createServer().listen(0, '127.0.0.1')
   await once(probe, 'listening')
   const { port } = probe.address() as AddressInfo
@@ -20,9 +20,9 @@ async function freeAddress(): Promise<string> {
   return `127.0.0.1:${port}`
 }
 
-/** Runs a program on a free port, and returns once `readyPath` answers. */
-export async function listen(name: string, args: string[], readyPath: string, cwd?: string) {
-  const address = await freeAddress()
+/** Runs a program, by default on a free port, and returns once `readyPath` answers. */
+export async function listen(name: string, args: string[], readyPath: string, cwd?: string, address?: string) {
+  address ??= await freeAddress()
   const url = `http://${address}`
   const child = spawn(program(name), [...args, '--listen', address], { env, cwd })
   await once(child, 'spawn')

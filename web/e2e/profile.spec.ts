@@ -56,7 +56,7 @@ test('a token is shown once, and works until it is deleted', async ({ page, requ
   expect(await status()).toBe(200)
 
   await button(page, 'Done').click()
-  await expect(page.getByRole('listitem')).toContainText('Nightly report')
+  await expect(page.getByRole('listitem').last()).toContainText('Nightly report')
   await expect(page.getByText(secret)).toBeHidden()
   await checkScreen(page, 'security')
 

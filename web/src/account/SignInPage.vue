@@ -75,7 +75,9 @@ function leaveFor({ url }: SignInProvider) {
         <EmailInput v-model="form.email" :autofocus="!expired && !providers.length" />
         <PasswordInput v-model="form.password" :autofocus="expired && session.lastUser?.has_password" />
         <UiAlert v-if="byPassword.error">{{ errorText(byPassword.error) }}</UiAlert>
-        <UiButton type="submit" variant="primary" :busy="byPassword.busy" class="mt-2">{{ t('signIn.title') }}</UiButton>
+        <UiButton type="submit" variant="primary" :busy="byPassword.busy" class="mt-2">{{
+          t('signIn.title')
+        }}</UiButton>
       </form>
     </template>
     <p class="text-center text-xs text-tertiary">{{ t('signIn.help') }}</p>

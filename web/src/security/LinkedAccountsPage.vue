@@ -43,7 +43,8 @@ async function link({ id }: SignInProvider) {
 
 async function unlink({ id, name }: SignInProvider, identity: Identity) {
   const description = t(id === 'oidc' ? 'accounts.unlinkOwnDescription' : 'accounts.unlinkDescription')
-  if (!(await confirm({ title: t('accounts.unlinkTitle', { name }), description, action: t('accounts.unlink') }))) return
+  if (!(await confirm({ title: t('accounts.unlinkTitle', { name }), description, action: t('accounts.unlink') })))
+    return
   await remove([identity], unwrap(api.DELETE('/me/identities/{id}', { params: { path: { id: identity.id } } })))
 }
 </script>

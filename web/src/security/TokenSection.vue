@@ -39,7 +39,9 @@ async function askToDelete(token: Token) {
         <UiEmpty :icon="KeyRound" :title="t('tokens.empty')" :description="t('tokens.emptyHint')" />
       </template>
       <AccessRow v-for="token in tokens" :key="token.id" :icon="KeyRound" :title="token.name" :details="datesOf(token)">
-        <template #badge><UiBadge>{{ token.scope.toUpperCase() }}</UiBadge></template>
+        <template #badge
+          ><UiBadge>{{ token.scope.toUpperCase() }}</UiBadge></template
+        >
         <UiIconButton :icon="Trash2" :label="t('delete', { name: token.name })" @click="askToDelete(token)" />
       </AccessRow>
     </AccessList>
