@@ -1,27 +1,24 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-import { useRouter } from 'vue-router'
 import { api, unwrap } from '@/api/client'
 import { errorText } from '@/api/problem'
 import { useAction } from '@/ui/action'
 import UiAlert from '@/ui/UiAlert.vue'
 import UiButton from '@/ui/UiButton.vue'
 import AuthFrame from './AuthFrame.vue'
+import { useEnter } from './enter'
 import { useLinkToken } from './linkToken'
 import NewPasswordInput from './NewPasswordInput.vue'
-import { useSession } from './session'
 import { t } from './text'
 
-const router = useRouter()
-const session = useSession()
+const enter = useEnter()
 const token = useLinkToken()
 
 const password = ref('')
 
-const save = useAction(async () => {
-  session.user = await unwrap(api.POST('/password-reset', { body: { token: token.value, password: password.value } }))
-  await router.replace('/')
-})
+const save = useAction(() =>
+  enter(unwrap(api.POST('/password-reset', { body: { token: token.value, password: password.value } }))),
+)
 </script>
 
 <template>

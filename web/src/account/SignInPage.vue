@@ -29,6 +29,8 @@ const { passwords, providers } = signInWays
 const passkeys = browserHasPasskeys && signInWays.passkey_origin === location.origin
 const expired = !!session.lastUser
 const form = reactive({ email: session.lastUser?.email ?? '', password: '' })
+/** That of a provider or a passkey. A password's shows in its form. */
+const error = useReturnedError()
 
 const byPassword = useAction(() => {
   error.value = undefined
@@ -38,8 +40,6 @@ const byPasskey = useAction(() => {
   byPassword.error = error.value = undefined
   return enter(signInWithPasskey()).catch((failure: unknown) => (error.value = failure))
 })
-/** That of a provider or a passkey. A password's shows in its form. */
-const error = useReturnedError()
 
 function leaveFor({ url }: SignInProvider) {
   location.assign(`${url}?next=${encodeURIComponent(returnPath(route.query.next))}`)

@@ -11,13 +11,13 @@ import { formatAgo } from '@/i18n/format'
 import { useInstance } from '@/shell/instance'
 import PageFrame from '@/shell/PageFrame.vue'
 import { confirm } from '@/ui/confirm'
+import { useRemoval } from '@/ui/removal'
 import UiAlert from '@/ui/UiAlert.vue'
 import UiButton from '@/ui/UiButton.vue'
 import UiEmpty from '@/ui/UiEmpty.vue'
-import AccessList from './AccessList.vue'
+import UiPagedList from '@/ui/UiPagedList.vue'
 import AccessRow from './AccessRow.vue'
 import ElsewhereNote from './ElsewhereNote.vue'
-import { useRemoval } from './removal'
 import { t } from './text'
 
 const { providers } = useInstance().signInWays
@@ -54,7 +54,7 @@ async function unlink({ id, name }: SignInProvider, identity: Identity) {
     <div class="flex flex-col gap-4">
       <UiAlert v-if="error">{{ errorText(error) }}</UiAlert>
       <ElsewhereNote v-if="elsewhere" :origin="elsewhere">{{ t('accounts.elsewhere') }}</ElsewhereNote>
-      <AccessList :list :empty="!providers.length">
+      <UiPagedList :list :empty="!providers.length">
         <template #empty>
           <UiEmpty :icon="Link2" :title="t('accounts.empty')" :description="t('accounts.emptyHint')" />
         </template>
@@ -73,7 +73,7 @@ async function unlink({ id, name }: SignInProvider, identity: Identity) {
             {{ t(identity ? 'accounts.unlink' : 'accounts.link') }} <span class="sr-only">{{ provider.name }}</span>
           </UiButton>
         </AccessRow>
-      </AccessList>
+      </UiPagedList>
     </div>
   </PageFrame>
 </template>

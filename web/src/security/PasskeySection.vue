@@ -8,16 +8,16 @@ import type { Passkey } from '@/api/types'
 import { useInstance } from '@/shell/instance'
 import PageSection from '@/shell/PageSection.vue'
 import { confirm } from '@/ui/confirm'
+import { useRemoval } from '@/ui/removal'
 import UiAlert from '@/ui/UiAlert.vue'
 import UiButton from '@/ui/UiButton.vue'
 import UiEmpty from '@/ui/UiEmpty.vue'
 import UiIconButton from '@/ui/UiIconButton.vue'
-import AccessList from './AccessList.vue'
+import UiPagedList from '@/ui/UiPagedList.vue'
 import AccessRow from './AccessRow.vue'
 import { datesOf } from './dates'
 import ElsewhereNote from './ElsewhereNote.vue'
 import PasskeyDialog from './PasskeyDialog.vue'
-import { useRemoval } from './removal'
 import { t } from './text'
 
 const origin = useInstance().signInWays.passkey_origin
@@ -44,7 +44,7 @@ async function askToDelete(passkey: Passkey) {
       <UiAlert v-if="!origin" tone="info">{{ t('passkeys.unavailable') }}</UiAlert>
       <ElsewhereNote v-else-if="!isAtOrigin" :origin>{{ t('passkeys.elsewhere') }}</ElsewhereNote>
       <UiAlert v-else-if="!browserHasPasskeys" tone="info">{{ t('passkeys.unsupported') }}</UiAlert>
-      <AccessList v-if="isAtOrigin || passkeys.length" :list :empty="!passkeys.length">
+      <UiPagedList v-if="isAtOrigin || passkeys.length" :list :empty="!passkeys.length">
         <template #empty>
           <UiEmpty :icon="FingerprintPattern" :title="t('passkeys.empty')" :description="t('passkeys.emptyHint')" />
         </template>
@@ -58,7 +58,7 @@ async function askToDelete(passkey: Passkey) {
           <UiIconButton :icon="Pencil" :label="t('rename', { name: passkey.name })" @click="dialog = { passkey }" />
           <UiIconButton :icon="Trash2" :label="t('delete', { name: passkey.name })" @click="askToDelete(passkey)" />
         </AccessRow>
-      </AccessList>
+      </UiPagedList>
     </div>
     <PasskeyDialog v-if="dialog" :passkey="dialog.passkey" @saved="list.reload" @close="dialog = undefined" />
   </PageSection>

@@ -7,13 +7,13 @@ import type { Device } from '@/api/types'
 import { formatAgo } from '@/i18n/format'
 import PageFrame from '@/shell/PageFrame.vue'
 import { confirm } from '@/ui/confirm'
+import { useRemoval } from '@/ui/removal'
 import UiBadge from '@/ui/UiBadge.vue'
 import UiButton from '@/ui/UiButton.vue'
 import UiIconButton from '@/ui/UiIconButton.vue'
-import AccessList from './AccessList.vue'
+import UiPagedList from '@/ui/UiPagedList.vue'
 import AccessRow from './AccessRow.vue'
 import { deviceName } from './device'
-import { useRemoval } from './removal'
 import { t } from './text'
 
 const list = usePages((cursor) => unwrap(api.GET('/me/sessions', { params: { query: { cursor } } })))
@@ -42,7 +42,7 @@ async function revokeOthers() {
 <template>
   <PageFrame :title="t('sessions.title')" :description="t('sessions.description')">
     <div>
-      <AccessList :list>
+      <UiPagedList :list>
         <AccessRow
           v-for="session in sessions"
           :key="session.id"
@@ -60,7 +60,7 @@ async function revokeOthers() {
             @click="revoke(session)"
           />
         </AccessRow>
-      </AccessList>
+      </UiPagedList>
       <UiButton v-if="others.length" class="mt-4" @click="revokeOthers">{{ t('sessions.others') }}</UiButton>
     </div>
   </PageFrame>

@@ -6,15 +6,15 @@ import { usePages } from '@/api/pages'
 import type { Token } from '@/api/types'
 import PageSection from '@/shell/PageSection.vue'
 import { confirm } from '@/ui/confirm'
+import { useRemoval } from '@/ui/removal'
 import UiBadge from '@/ui/UiBadge.vue'
 import UiButton from '@/ui/UiButton.vue'
 import UiEmpty from '@/ui/UiEmpty.vue'
 import UiIconButton from '@/ui/UiIconButton.vue'
-import AccessList from './AccessList.vue'
+import UiPagedList from '@/ui/UiPagedList.vue'
 import AccessRow from './AccessRow.vue'
 import { datesOf } from './dates'
 import NewTokenDialog from './NewTokenDialog.vue'
-import { useRemoval } from './removal'
 import { t } from './text'
 
 const list = usePages((cursor) => unwrap(api.GET('/tokens', { params: { query: { cursor } } })))
@@ -34,7 +34,7 @@ async function askToDelete(token: Token) {
     <template #actions>
       <UiButton :icon="Plus" @click="creating = true">{{ t('tokens.new') }}</UiButton>
     </template>
-    <AccessList :list :empty="!tokens.length">
+    <UiPagedList :list :empty="!tokens.length">
       <template #empty>
         <UiEmpty :icon="KeyRound" :title="t('tokens.empty')" :description="t('tokens.emptyHint')" />
       </template>
@@ -44,7 +44,7 @@ async function askToDelete(token: Token) {
         >
         <UiIconButton :icon="Trash2" :label="t('delete', { name: token.name })" @click="askToDelete(token)" />
       </AccessRow>
-    </AccessList>
+    </UiPagedList>
     <RouterLink to="/api/v1/docs" class="link mt-4 inline-block text-sm">{{ t('tokens.reference') }}</RouterLink>
     <NewTokenDialog v-if="creating" @created="list.reload" @close="creating = false" />
   </PageSection>

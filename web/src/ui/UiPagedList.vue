@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import type { usePages } from '@/api/pages'
-import { t as ui } from '@/ui/text'
-import UiButton from '@/ui/UiButton.vue'
-import UiError from '@/ui/UiError.vue'
-import UiSkeleton from '@/ui/UiSkeleton.vue'
+import { t } from './text'
+import UiButton from './UiButton.vue'
+import UiError from './UiError.vue'
+import UiSkeleton from './UiSkeleton.vue'
 
 defineProps<{ list: ReturnType<typeof usePages<unknown>>; empty?: boolean }>()
 </script>
@@ -19,7 +19,7 @@ defineProps<{ list: ReturnType<typeof usePages<unknown>>; empty?: boolean }>()
       </ul>
     </div>
     <UiButton v-if="list.cursor" :busy="list.busy" class="mt-3 w-full" @click="list.more">
-      {{ ui('showMore') }}
+      {{ t('showMore') }}
     </UiButton>
   </div>
 </template>

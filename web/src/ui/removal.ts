@@ -1,5 +1,5 @@
 import { computed, reactive } from 'vue'
-import { toastError } from '@/ui/toast'
+import { toastError } from './toast'
 
 /** Takes items off a list at once, and puts them back with a toast if the server refuses. */
 export function useRemoval<Item extends { id: string }>(list: { items: Item[] }) {
