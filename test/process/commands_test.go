@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/pquerna/otp/totp"
 
 	"planchat/internal/apptest"
 	"planchat/internal/apptest/apiclient"
@@ -45,6 +48,18 @@ func TestAccountCommandsWorkWithAndWithoutAServer(t *testing.T) {
 		ben.Must(http.MethodPost, "/password-reset", apiclient.JSON{"token": apptest.TokenOf(link), "password": "a long password"}, nil)
 		apptest.Equal(t, "the link's user", apiclient.Get[me](ben, "/me"), me{"ben@example.com", false})
 	}
+
+	t.Log("a link skips the authenticator app only if the operator says so")
+	ben, password := site.Client(site.Run("token", "create", "ben@example.com")), "a long password"
+	var app struct{ Secret string }
+	ben.Must(http.MethodPost, "/me/totp", apiclient.JSON{"password": password}, &app)
+	code, _ := totp.GenerateCode(app.Secret, time.Now())
+	ben.Must(http.MethodPost, "/me/totp/confirm", apiclient.JSON{"code": code}, nil)
+	reset := func(flag string) apiclient.JSON {
+		return apiclient.JSON{"token": apptest.TokenOf(site.Run("user", "reset", "ben@example.com", flag)), "password": password}
+	}
+	site.Client("").Refused(401, "code_required", http.MethodPost, "/password-reset", reset("--forget-authenticator=false"))
+	site.Client("").Must(http.MethodPost, "/password-reset", reset("--forget-authenticator"), nil)
 
 	site.Run("token", "create", "ada@example.com", "--scope", "mcp", "--name", "Editor")
 	type listed struct{ Name, Scope string }
