@@ -82,8 +82,10 @@ test-browser: bin/planchat bin/demo bin/testidp
 	scripts/ensure-browser
 	cd web && npm run test:browser
 
-test-interop: bin/planchat $(PEERS) ## Test with real MCP servers, nginx and Temporal (the last two must be on the PATH)
+test-interop: bin/planchat $(PEERS) ## Test with real MCP and OpenID servers, nginx and Temporal (the last two must be on the PATH)
 	scripts/with-services go test -count=1 -tags interop $(GO_TEST_FLAGS) ./test/interop
+	scripts/ensure-browser
+	cd web && npm run test:browser -- --config playwright.interop.config.ts
 
 test-live: bin/planchat ## Test against a real model (see docs/development.md)
 	scripts/with-services go test -count=1 -v -timeout 30m -tags live $(GO_TEST_FLAGS) ./test/live
