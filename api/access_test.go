@@ -90,6 +90,7 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 	calls := events.WaitMessage(sent.ReplyID, "a worker and an image", func(m apiclient.Message) bool {
 		return slices.Equal(m.CallStatuses(), []string{"done", "done", "waiting", "waiting"})
 	}).Calls()
+	owner.RegisterClient(nil).Connect(owner)
 	token := create("/tokens", object{"name": private})
 	ways := storeWaysIn(app, owner)
 	provider := create("/providers", object{"name": private, "base_url": app.Settings.Providers[0].BaseURL})
@@ -191,6 +192,15 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 
 		"usage_get": {want: own},
 
+		"assistant_ask":       of(object{"text": "Hi", "conversation_id": chat.ID}),
+		"assistant_wait":      of(nil, sent.ReplyID),
+		"client_list":         {want: own},
+		"client_disconnect":   of(nil, column(owner, "/mcp-clients", "id")[0].(string)),
+		"client_get_settings": {want: own},
+		"client_set_settings": {want: own, body: object{"purchases": true}},
+		"consent_read":        {want: own, body: object{"query": ""}},
+		"consent_decide":      {want: own, body: object{"query": "", "decision": "allow"}},
+
 		"model_list":             {want: own},
 		"provider_list_presets":  {want: own},
 		"provider_list":          {want: own},
@@ -246,7 +256,7 @@ func TestEveryOperationKeepsOutVisitorsAndStrangers(t *testing.T) {
 
 func TestAgentsAreOfferedNothingThatGuardsTheUser(t *testing.T) {
 	t.Parallel()
-	guarding := []string{"session", "password", "totp", "passkey", "identity", "token", "provider", "approval", "question", "policy"}
+	guarding := []string{"session", "password", "totp", "passkey", "identity", "token", "provider", "approval", "question", "policy", "client", "consent"}
 	for _, op := range operations(apptest.Start(t, apptest.NoWorker).Visitor()) {
 		noun, _, _ := strings.Cut(op.ID, "_")
 		if op.ForAgents && (op.Access != "user" || slices.Contains(guarding, noun)) {

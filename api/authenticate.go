@@ -16,8 +16,8 @@ var errWrongScope = problem.New(problem.Forbidden, "wrong_scope", "This token wo
 // authenticate finds the caller of an API request, by its token or else by its cookie.
 func (s *Server) authenticate(r *http.Request) (account.Caller, error) {
 	ctx := r.Context()
-	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		caller, err := s.Accounts.ByToken(ctx, strings.TrimSpace(token))
+	if token, hasToken := bearerToken(r); hasToken {
+		caller, err := s.Accounts.ByToken(ctx, token)
 		if err == nil && caller.Scope != account.ScopeAPI {
 			return account.Caller{}, errWrongScope
 		}
@@ -35,6 +35,27 @@ func (s *Server) authenticate(r *http.Request) (account.Caller, error) {
 		return account.Caller{}, account.ErrUnauthenticated
 	}
 	return s.Accounts.BySession(ctx, cookie.Value)
+}
+
+func bearerToken(r *http.Request) (string, bool) {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return "", false
+	}
+	return strings.TrimSpace(token), true
+}
+
+// callerOf is [Server.authenticate] for an operation, which the gate may have sent. Then it runs only if it is for agents.
+func (s *Server) callerOf(r *http.Request, op operation) (account.Caller, error) {
+	call, byAgent := toolCallOf(r.Context())
+	if !byAgent {
+		return s.authenticate(r)
+	}
+	if !op.ForAgents {
+		return account.Caller{}, errNoRoute
+	}
+	user, err := s.Accounts.Active(r.Context(), call.UserID)
+	return account.Caller{User: user, Scope: account.ScopeMCP}, err
 }
 
 // cookie holds a session's secret, or with the zero session tells the browser to forget it.

@@ -77,9 +77,9 @@ func (s *Server) registerMessages() {
 		ID: "message_send", Method: post, Path: "/conversations/{id}/messages", Summary: "Send a message", Status: http.StatusAccepted,
 		Description: "The reply streams on /chat/events. A message sent during a turn is queued. " +
 			"One sent while the assistant waits answers its question, or denies its approval with the text as the note.",
-		Access: signedIn, Risk: risk.Mutating, ForAgents: true,
+		Access: signedIn, Risk: risk.Mutating,
 	}, func(ctx context.Context, caller account.Caller, in *withBody[MessageRequest]) (*accepted, error) {
-		return answer(s.Conversations.Send(ctx, s.ask(caller, in.ID, in.Body.EditRequest), conversation.Parent(in.Body.ParentID)))
+		return answer(s.Conversations.Send(ctx, s.ask(ctx, caller, in.ID, in.Body.EditRequest), conversation.Parent(in.Body.ParentID)))
 	})
 
 	register(s, operation{
@@ -87,7 +87,7 @@ func (s *Server) registerMessages() {
 		Summary: "Send another version of your message, on a new branch",
 		Access:  signedIn, Risk: risk.Mutating,
 	}, func(ctx context.Context, caller account.Caller, in *onMessage[EditRequest]) (*accepted, error) {
-		return answer(s.Conversations.Edit(ctx, s.ask(caller, in.ID, in.Body), in.MessageID))
+		return answer(s.Conversations.Edit(ctx, s.ask(ctx, caller, in.ID, in.Body), in.MessageID))
 	})
 
 	register(s, operation{
@@ -96,12 +96,18 @@ func (s *Server) registerMessages() {
 		Access:  signedIn, Risk: risk.Mutating,
 	}, func(ctx context.Context, caller account.Caller, in *onMessage[*ReplyRequest]) (*accepted, error) {
 		request := EditRequest{ReplyRequest: *cmp.Or(in.Body, &ReplyRequest{})}
-		return answer(s.Conversations.Regenerate(ctx, s.ask(caller, in.ID, request), in.MessageID))
+		return answer(s.Conversations.Regenerate(ctx, s.ask(ctx, caller, in.ID, request), in.MessageID))
 	})
 }
 
-func (s *Server) ask(caller account.Caller, conversationID uuid.UUID, request EditRequest) conversation.Ask {
+// ask gives a message that a tool call sends the origin of that call, and an id that stays the same when the call is retried.
+func (s *Server) ask(ctx context.Context, caller account.Caller, conversationID uuid.UUID, request EditRequest) conversation.Ask {
+	call, byAgent := toolCallOf(ctx)
+	if byAgent {
+		request.ID = uuid.NewSHA1(call.ID, []byte("message"))
+	}
 	return conversation.Ask{
+		Origin: call.Origin.PassedOn(),
 		UserID: caller.ID, ConversationID: conversationID, MessageID: request.ID, ReplyID: request.ReplyID, Text: request.Text, Tools: request.Tools,
 		// A model that was asked for must exist. One that was only used before gives way to the default.
 		ChooseModel: func(ctx context.Context, earlier string) (string, error) {

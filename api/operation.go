@@ -24,7 +24,7 @@ const (
 	admins   access = "admin"
 )
 
-// operation declares one thing that the API does. The route, the OpenAPI document and the UI's client come from it.
+// operation declares one thing that the API does. The route, the OpenAPI document the UI's client and any tool come from it.
 type operation struct {
 	// ID is noun_verb, and the noun groups the documentation.
 	ID      string
@@ -40,6 +40,8 @@ type operation struct {
 	// ForAgents offers the operation to agents and MCP clients. Never set it on one that approves,
 	// sets a tool policy, touches credentials or security settings, or is for admins.
 	ForAgents bool
+	// StartsTurn marks one for agents that sends a message by [Server.ask], which keeps the call's origin and makes it safe to retry.
+	StartsTurn bool
 	// WhileWaiting also admits a user who waits for approval. It is for what the waiting page needs.
 	WhileWaiting bool
 	// Responses describes an answer that is not JSON.
@@ -85,12 +87,15 @@ func register[I, O any](s *Server, op operation, handle func(context.Context, ac
 		}
 		return out, nil
 	})
+	if op.ForAgents {
+		s.offerToAgents(op)
+	}
 }
 
 func (s *Server) admit(op operation) func(huma.Context, func(huma.Context)) {
 	return func(ctx huma.Context, next func(huma.Context)) {
 		r, w := humachi.Unwrap(ctx)
-		caller, err := s.authenticate(r)
+		caller, err := s.callerOf(r, op)
 		if op.WhileWaiting && errors.Is(err, account.ErrWaiting) {
 			err = nil
 		}

@@ -1,4 +1,4 @@
-// Package api is planchat over HTTP: the operations under /api/v1, the event stream, the health checks and the UI.
+// Package api is planchat over HTTP: the operations under /api/v1, the event stream, the MCP endpoints, the health checks and the UI.
 //
 // Handlers only translate. The rules, and the check that something is the caller's own, are in internal/.
 package api
@@ -15,6 +15,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"planchat/internal/account"
+	"planchat/internal/authserver"
 	"planchat/internal/budget"
 	"planchat/internal/config"
 	"planchat/internal/conversation"
@@ -46,6 +47,7 @@ type Server struct {
 	Tools         *toolbox.Box
 	Files         *file.Store
 	Budgets       *budget.Budgets
+	OAuth         *authserver.Server
 	Feed          *feed.Feed
 	Health        Health
 	// UI holds the built web app.
@@ -53,7 +55,8 @@ type Server struct {
 	// Draining ends when the server is about to stop, and the event streams with it.
 	Draining context.Context //nolint:containedctx // It is the server's lifetime, not a request's.
 
-	operations huma.API
+	operations      huma.API
+	agentOperations []agentOperation
 }
 
 // Handler returns all routes.
@@ -74,6 +77,7 @@ func (s *Server) Handler() (http.Handler, error) {
 		s.mountOperations(v1)
 	})
 	s.mountSingleSignOn(router)
+	s.mountMCP(router)
 	router.Get("/logo", s.serveLogo)
 	router.NotFound(ui.ServeHTTP)
 	return router, nil
@@ -117,10 +121,13 @@ func (s *Server) mountOperations(router chi.Router) {
 	s.registerTeamInvitations()
 	s.registerConversations()
 	s.registerMessages()
+	s.registerAssistant()
 	s.registerEvents()
 	s.registerServices()
 	s.registerCalls()
 	s.registerApprovals()
+	s.registerClients()
+	s.registerConsent()
 	s.registerFiles()
 	s.registerProviders()
 	s.registerModels()

@@ -12,6 +12,9 @@ import (
 	"planchat/temporal"
 )
 
+// chatListed is the last line of every list_services.
+const chatListed = `{"name":"chat","kind":"planchat","description":"This chat itself: the user's conversations, models and profile"}`
+
 // desk is one user with an open conversation and a service called notes.
 type desk struct {
 	*apptest.App

@@ -32,7 +32,7 @@ func TestTheModelFindsAndUsesAServiceWithoutItsToolsInThePrompt(t *testing.T) {
 
 	apptest.Equal(t, "reply", []any{reply.Status, reply.Text(), reply.CallStatuses()}, []any{"done", "Trying it. Done.", []string{"done", "done", "done"}})
 	results, echo := d.Model.Last().Results(), reply.Calls()[2]
-	apptest.Equal(t, "services", results[0], `{"name":"notes"}`)
+	apptest.Equal(t, "services", results[0], `{"name":"notes"}`+"\n"+chatListed)
 	apptest.Contains(t, "tools", results[1], `"name":"echo"`, `"risk":"read_only"`, `"required":["text"]`)
 	apptest.Equal(t, "result", results[2], "echo: hi")
 	apptest.Equal(t, "call", []string{echo.Service, echo.Tool, echo.Risk, echo.Reason}, []string{"notes", "echo", "read_only", "It is needed."})
@@ -79,7 +79,7 @@ func TestWhatIsSwitchedOffIsRefusedAndTheChoiceCarriesOn(t *testing.T) {
 
 	d.wantCalls(d.beginWith(choice, step), "refused", "refused", "refused", "done")
 	apptest.Contains(t, "why", d.Model.Last().Results()[0], "Refused: ", "switched echo off")
-	apptest.Equal(t, "services", d.lastResult(), `{"name":"notes"}`)
+	apptest.Equal(t, "services", d.lastResult(), `{"name":"notes"}`+"\n"+chatListed)
 	apptest.Equal(t, "list_agents is offered", slices.Contains(d.Model.Last().ToolNames(), "list_agents"), false)
 	d.wantCalls(d.begin(step), "refused", "refused", "refused", "done")
 	apptest.Equal(t, "calls that arrived", d.sent(""), nil)

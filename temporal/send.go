@@ -27,6 +27,8 @@ func (c *Client) Send(ctx context.Context, item outbox.Item) (err error) {
 		err = c.ring(ctx, c.agent(id, true))
 	case outbox.WakeWait:
 		err = c.ring(ctx, wait(id))
+	case outbox.WakeCall:
+		err = c.ring(ctx, clientCall(id))
 	case outbox.NameConversation:
 		options := c.start("title/" + id.String())
 		options.WorkflowIDReusePolicy = enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE
@@ -60,6 +62,8 @@ func (c *Client) agent(id uuid.UUID, isWorker bool) story {
 
 func wait(id uuid.UUID) story { return story{"wait/" + id.String(), workflows.Wait, id} }
 
+func clientCall(id uuid.UUID) story { return story{"call/" + id.String(), workflows.ClientCall, id} }
+
 func (c *Client) ring(ctx context.Context, s story) error {
 	_, err := c.sdk.SignalWithStartWorkflow(ctx, s.id, workflows.Doorbell, nil, c.start(s.id), s.workflow, s.input)
 	return err
@@ -71,7 +75,11 @@ func (c *Client) Revive(ctx context.Context, conversations *conversation.Store) 
 	wake.Every(ctx, c.tuning.StalledAfter, "restart stalled workflows", func(ctx context.Context) error {
 		stalled, stalledErr := conversations.Stalled(ctx, c.tuning.StalledAfter)
 		overdue, overdueErr := conversations.Calls.Overdue(ctx, c.tuning.StalledAfter)
+		calls, callsErr := conversations.Calls.Stalled(ctx, c.tuning.StalledAfter)
 		var stories []story
+		for _, id := range calls {
+			stories = append(stories, clientCall(id))
+		}
 		for _, agent := range stalled {
 			stories = append(stories, c.agent(agent.ID, agent.IsWorker))
 		}
@@ -84,7 +92,7 @@ func (c *Client) Revive(ctx context.Context, conversations *conversation.Store) 
 				return err
 			}
 		}
-		return errors.Join(stalledErr, overdueErr)
+		return errors.Join(stalledErr, overdueErr, callsErr)
 	})
 }
 

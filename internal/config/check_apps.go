@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"planchat/internal/risk"
+	"planchat/internal/tool"
 )
 
 var (
@@ -30,6 +31,8 @@ func (r *report) checkApps(cfg *Config) {
 		key, app := element("apps", i), &cfg.Apps[i]
 		if !appName.MatchString(app.Name) {
 			r.fail(key+".name", "must be 1 to 60 letters, digits, dots, dashes or underscores, starting with a letter or digit")
+		} else if app.IsService() && strings.EqualFold(app.Name, tool.ChatService) {
+			r.fail(key+".name", "can't be %q, which is the name of planchat's own service", app.Name)
 		} else if slices.ContainsFunc(cfg.Apps[:i], func(other App) bool { return strings.EqualFold(other.Name, app.Name) }) {
 			r.fail(key+".name", "repeats %q: each app needs a name of its own", app.Name)
 		}

@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -80,12 +81,13 @@ func (s *Store) Tell(ctx context.Context, id uuid.UUID, from tool.Caller, toID u
 	}
 	err = s.changeAgent(ctx, from.UserID, toID, func(tx *database.Tx, to locked) error {
 		turn, err := database.One[struct {
-			ID, OfReply uuid.UUID
-			Messages    int
-			Sent, Ended bool
+			ID, OfReply   uuid.UUID
+			Messages      int
+			Sent, Ended   bool
+			WorkersOrigin tool.Origin
 		}](ctx, tx, errTurnOver, `
 			SELECT m.turn_id, coalesce(w.turn_id, m.turn_id), (SELECT count(*) FROM messages WHERE turn_id = m.turn_id AND role = 'agent'),
-				EXISTS (SELECT FROM messages WHERE id = $3), coalesce(w.status <> 'running', false)
+				EXISTS (SELECT FROM messages WHERE id = $3), coalesce(w.status <> 'running', false), `+workerOrigin+`
 			FROM messages m LEFT JOIN workers w ON w.id = $2 WHERE m.id = $1 AND m.`+unfinished, from.ReplyID, toID, id)
 		switch {
 		case err != nil || turn.Sent:
@@ -102,7 +104,7 @@ func (s *Store) Tell(ctx context.Context, id uuid.UUID, from tool.Caller, toID u
 		}
 		s.addAgentMessage(tx, to, id, &turn.ID)
 		s.addAgentPart(tx, to, id, Sender{ID: sender.ID, Kind: SentMessage, Name: titleFrom(sender.About)}, cleantext.Clean(text))
-		s.queueReply(tx, to, uuid.New(), id, turn.OfReply)
+		s.queueReply(tx, to, uuid.New(), id, turn.OfReply, cmp.Or(from.Origin.PassedOn(), turn.WorkersOrigin))
 		return checkQueue(ctx, tx, to)
 	})
 	if errors.Is(err, ErrNotFound) {
@@ -112,7 +114,7 @@ func (s *Store) Tell(ctx context.Context, id uuid.UUID, from tool.Caller, toID u
 }
 
 // deliverReport joins a report to the ones that still wait for their reply, so that the assistant reads them together.
-func (s *Store) deliverReport(ctx context.Context, tx *database.Tx, to locked, turnID uuid.UUID, sender Sender, text string) error {
+func (s *Store) deliverReport(ctx context.Context, tx *database.Tx, to locked, turnID uuid.UUID, origin tool.Origin, sender Sender, text string) error {
 	// The row's lock keeps the reply from being claimed until the part is there.
 	unread, err := database.Column[uuid.UUID](ctx, tx, `
 		SELECT parent_id FROM messages m WHERE id = $1 AND status = 'pending' AND turn_id = $2
@@ -122,12 +124,13 @@ func (s *Store) deliverReport(ctx context.Context, tx *database.Tx, to locked, t
 	}
 	if len(unread) > 0 {
 		s.addAgentPart(tx, to, unread[0], sender, text)
+		passOn(tx, *to.LeafID, origin)
 		return nil
 	}
 	id := uuid.New()
 	s.addAgentMessage(tx, to, id, nil)
 	s.addAgentPart(tx, to, id, sender, text)
-	s.queueReply(tx, to, uuid.New(), id, turnID)
+	s.queueReply(tx, to, uuid.New(), id, turnID, origin)
 	return nil
 }
 

@@ -46,6 +46,8 @@ type Ask struct {
 	UserID, ConversationID uuid.UUID
 	MessageID, ReplyID     uuid.UUID
 	Text                   string
+	// Origin is empty for the user's own message. The turn and its workers keep it.
+	Origin tool.Origin
 	// Tools is nil to keep the conversation's choice.
 	Tools *tool.Choice
 	// ChooseModel picks the reply's model. It is told the one that came before, or "".
@@ -100,7 +102,7 @@ func (s *Store) Regenerate(ctx context.Context, ask Ask, replyID uuid.UUID) (Acc
 	}
 	ask.MessageID = *original.ParentID
 	return s.accept(ctx, ask, ask.ReplyID, original.Model, func(tx *database.Tx, c locked, _ string) error {
-		_, err := s.abandonWait(ctx, tx, c, nil, "")
+		_, err := s.abandonWait(ctx, tx, c, nil, ask)
 		return err
 	})
 }
@@ -120,10 +122,10 @@ func (s *Store) node(ctx context.Context, ask Ask, id uuid.UUID) (node, error) {
 
 // settleWait deals with a reply that waits for the user, behind which a new one would never get its turn.
 // It reports whether the new message has become part of that reply's results.
-type settleWait func(ctx context.Context, tx *database.Tx, c locked, parentID *uuid.UUID, text string) (answered bool, err error)
+type settleWait func(ctx context.Context, tx *database.Tx, c locked, parentID *uuid.UUID, ask Ask) (answered bool, err error)
 
 // respondWithMessage also ends the waiting reply, if the message follows it: the new reply then goes on from its results.
-func (s *Store) respondWithMessage(ctx context.Context, tx *database.Tx, c locked, parentID *uuid.UUID, text string) (bool, error) {
+func (s *Store) respondWithMessage(ctx context.Context, tx *database.Tx, c locked, parentID *uuid.UUID, ask Ask) (bool, error) {
 	waiting, err := toolcall.WaitingReply(ctx, tx, c.ID)
 	if err != nil || waiting == nil {
 		return false, err
@@ -132,11 +134,19 @@ func (s *Store) respondWithMessage(ctx context.Context, tx *database.Tx, c locke
 	if follows {
 		tx.Last(`UPDATE messages SET yields = true WHERE id = $1`, waiting)
 	}
-	return follows, s.Calls.RespondWithMessage(ctx, tx, *waiting, text)
+	passOn(tx, *waiting, ask.Origin)
+	return follows, s.Calls.RespondWithMessage(ctx, tx, *waiting, ask.Text)
+}
+
+// passOn gives a reply the origin of words that reach it after it was queued.
+func passOn(tx *database.Tx, replyID uuid.UUID, origin tool.Origin) {
+	if origin != "" {
+		tx.Last(`UPDATE messages SET origin = $2 WHERE id = $1`, replyID, origin)
+	}
 }
 
 // abandonWait stops the waiting reply, since the user has turned to another branch.
-func (s *Store) abandonWait(ctx context.Context, tx *database.Tx, c locked, _ *uuid.UUID, _ string) (bool, error) {
+func (s *Store) abandonWait(ctx context.Context, tx *database.Tx, c locked, _ *uuid.UUID, _ Ask) (bool, error) {
 	waiting, err := toolcall.WaitingReply(ctx, tx, c.ID)
 	if err != nil || waiting == nil {
 		return false, err
@@ -158,12 +168,12 @@ func (s *Store) addMessage(ctx context.Context, ask Ask, parent Parent, earlierM
 	if ask.MessageID != uuid.Nil {
 		chosenReply = uuid.Nil
 	}
-	ask.MessageID = cmp.Or(ask.MessageID, uuid.New())
+	ask.MessageID, ask.Text = cmp.Or(ask.MessageID, uuid.New()), text
 	return s.accept(ctx, ask, cmp.Or(chosenReply, ask.MessageID), earlierModel, func(tx *database.Tx, c locked, model string) error {
 		if !parent.Given {
 			parent.ID = c.LeafID
 		}
-		answered, err := settle(ctx, tx, c, parent.ID, text)
+		answered, err := settle(ctx, tx, c, parent.ID, ask)
 		tx.Last(`INSERT INTO messages (id, conversation_id, parent_id, role, status, model, answers_wait) VALUES ($1, $2, $3, 'user', 'done', $4, $5)`,
 			ask.MessageID, c.ID, parent.ID, model, answered)
 		tx.Last(`INSERT INTO message_parts (message_id, position, step, type, text) VALUES ($1, 0, 0, 'text', $2)`, ask.MessageID, text)
@@ -193,7 +203,7 @@ func (s *Store) accept(ctx context.Context, ask Ask, key uuid.UUID, earlierModel
 			}
 			tx.Last(`UPDATE conversations SET model = $2, tools = coalesce($3, tools), unread = false, asked_at = clock_timestamp() WHERE id = $1`,
 				c.ID, model, ask.Tools)
-			s.queueReply(tx, c, accepted.ReplyID, accepted.ID, accepted.ReplyID)
+			s.queueReply(tx, c, accepted.ReplyID, accepted.ID, accepted.ReplyID, ask.Origin)
 			return nil
 		})
 	}
@@ -220,11 +230,11 @@ func checkQueue(ctx context.Context, tx *database.Tx, c locked) error {
 }
 
 // queueReply adds a pending reply with the conversation's model and tools, as its new leaf.
-func (s *Store) queueReply(tx *database.Tx, c locked, id, parentID, turnID uuid.UUID) {
+func (s *Store) queueReply(tx *database.Tx, c locked, id, parentID, turnID uuid.UUID, origin tool.Origin) {
 	tx.Last(`
 		WITH c AS (UPDATE conversations SET leaf_id = $2, updated_at = now() WHERE id = $1 RETURNING model, tools)
-		INSERT INTO messages (id, conversation_id, parent_id, role, status, model, tools, turn_id)
-		SELECT $2, $1, $3, 'assistant', 'pending', coalesce(model, ''), tools, $4 FROM c`, c.ID, id, parentID, turnID)
+		INSERT INTO messages (id, conversation_id, parent_id, role, status, model, tools, turn_id, origin)
+		SELECT $2, $1, $3, 'assistant', 'pending', coalesce(model, ''), tools, $4, $5 FROM c`, c.ID, id, parentID, turnID, origin)
 	s.Events.Append(tx, c.UserID, event.MessageUpdated, id)
 	s.Outbox.Add(tx, outbox.WakeAgent(c.isWorker()), c.ID)
 }

@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -42,6 +43,8 @@ type claim struct {
 	ReplyID, TurnID, ModelCallID    uuid.UUID
 	AgentType, Model                string
 	Choice                          tool.Choice
+	// Origin is that of the message that began the turn, or empty for the user's own.
+	Origin tool.Origin
 	// Number counts the reply's earlier steps, and Tries the claims of this one.
 	Number, Tries, Attempt int
 	StopRequested          bool
@@ -54,14 +57,14 @@ func (c claim) IsWorker() bool { return c.AgentID != c.ConversationID }
 
 // Caller is whom the step's tool calls act for.
 func (c claim) Caller() tool.Caller {
-	caller := tool.Caller{
-		UserID: c.UserID, Origin: tool.FromAssistant, ConversationID: c.ConversationID,
+	agent := tool.FromAssistant
+	if c.IsWorker() {
+		agent = tool.FromWorker
+	}
+	return tool.Caller{
+		UserID: c.UserID, Origin: cmp.Or(c.Origin, agent), ConversationID: c.ConversationID,
 		AgentID: c.AgentID, AgentType: c.AgentType, ReplyID: c.ReplyID, Choice: c.Choice,
 	}
-	if c.IsWorker() {
-		caller.Origin = tool.FromWorker
-	}
-	return caller
 }
 
 // Taken counts the reply's earlier steps that were not summaries.
@@ -88,7 +91,7 @@ func (s *Store) Claim(ctx context.Context, agentID uuid.UUID) (step *Step, runna
 			FROM conversations c
 			WHERE c.id = $1 AND `+unfinished+` AND m.id = (SELECT id FROM messages WHERE conversation_id = $1 AND `+unfinished+` ORDER BY seq LIMIT 1)
 			RETURNING c.user_id, c.id, coalesce(c.parent_id, c.id), m.id, m.turn_id, m.model_call_id,
-				coalesce((SELECT type FROM workers WHERE id = $1), $3), m.model, m.tools,
+				coalesce((SELECT type FROM workers WHERE id = $1), $3), m.model, m.tools, m.origin,
 				m.steps, m.tries, m.latest_attempt, m.stop_requested, m.yields`, agentID, uuid.New(), agenttype.Assistant)
 		if err != nil {
 			return err

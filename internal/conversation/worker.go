@@ -49,7 +49,9 @@ const (
 	workerStatus = `CASE WHEN EXISTS (
 		SELECT FROM waits JOIN tool_calls ON tool_calls.id = call_id
 		WHERE waits.conversation_id = w.conversation_id AND closed_at IS NULL AND agent_id = w.id) THEN 'waiting' ELSE w.status END`
-	workerSpent = `(SELECT coalesce(sum(input_tokens + output_tokens), 0) FROM model_calls WHERE turn_id = w.turn_id AND conversation_id = w.id)`
+	// workerOrigin is that of the worker's task, or of any message to it that has one.
+	workerOrigin = `(SELECT coalesce(max(origin), '') FROM messages WHERE conversation_id = w.id)`
+	workerSpent  = `(SELECT coalesce(sum(input_tokens + output_tokens), 0) FROM model_calls WHERE turn_id = w.turn_id AND conversation_id = w.id)`
 )
 
 // fillWorkers gives each call the worker that it spawned, and returns those workers' calls, which have only their ids.
@@ -129,8 +131,9 @@ func addWorker(tx *database.Tx, job Job, turnID uuid.UUID, budget int64) {
 	tx.Last(`INSERT INTO messages (id, conversation_id, role, status) VALUES ($1, $2, 'user', 'done')`, taskID, job.ID)
 	tx.Last(`INSERT INTO message_parts (message_id, position, step, type, text) VALUES ($1, 0, 0, 'text', $2)`, taskID, task)
 	tx.Last(`
-		INSERT INTO messages (id, conversation_id, parent_id, role, status, model, tools, turn_id)
-		SELECT $2, id, $3, 'assistant', 'pending', model, tools, $4 FROM conversations WHERE id = $1`, job.ID, replyID, taskID, turnID)
+		INSERT INTO messages (id, conversation_id, parent_id, role, status, model, tools, turn_id, origin)
+		SELECT $2, id, $3, 'assistant', 'pending', model, tools, $4, $5 FROM conversations WHERE id = $1`,
+		job.ID, replyID, taskID, turnID, job.From.Origin.PassedOn())
 }
 
 // tokensTaken is what a turn has spent, with its workers, and what it has set aside for those that still run.
@@ -207,7 +210,8 @@ func (s *Store) closeWorker(ctx context.Context, tx *database.Tx, worker locked,
 	closed, err := database.All[struct {
 		TurnID uuid.UUID
 		Task   string
-	}](ctx, tx, `UPDATE workers SET status = $2 WHERE id = $1 AND status = 'running' RETURNING turn_id, task`, worker.ID, status)
+		Origin tool.Origin
+	}](ctx, tx, `UPDATE workers w SET status = $2 WHERE id = $1 AND status = 'running' RETURNING turn_id, task, `+workerOrigin, worker.ID, status)
 	if err != nil || len(closed) == 0 {
 		return err
 	}
@@ -216,5 +220,5 @@ func (s *Store) closeWorker(ctx context.Context, tx *database.Tx, worker locked,
 		return err
 	}
 	sender := Sender{ID: worker.ID, Kind: SentReport, Name: titleFrom(closed[0].Task), Outcome: status}
-	return s.deliverReport(ctx, tx, root, closed[0].TurnID, sender, text)
+	return s.deliverReport(ctx, tx, root, closed[0].TurnID, closed[0].Origin, sender, text)
 }

@@ -73,6 +73,11 @@ func (l *Log) Append(tx *database.Tx, userID uuid.UUID, eventType Type, subjectI
 			RETURNING last_id)
 		INSERT INTO events (user_id, id, type, subject_id) SELECT $1, last_id, $2, $3 FROM counter`,
 		userID, eventType, subjectID)
+	l.Nudge(tx, userID)
+}
+
+// Nudge wakes the user's watchers after the commit, and stores nothing. It may get lost, so they also look by the clock.
+func (l *Log) Nudge(tx *database.Tx, userID uuid.UUID) {
 	tx.AfterCommit(func() {
 		l.readers.Ring(userID)
 		l.bus.Send(topic, userID)
@@ -81,6 +86,24 @@ func (l *Log) Append(tx *database.Tx, userID uuid.UUID, eventType Type, subjectI
 
 // Watch returns a bell that rings when the user may have new events.
 func (l *Log) Watch(userID uuid.UUID) (bell wake.Bell, leave func()) { return l.readers.Join(userID) }
+
+// Await calls done now, whenever the user may have news, and every few seconds, until it reports true or fails, or ctx ends.
+func (l *Log) Await(ctx context.Context, userID uuid.UUID, done func(context.Context) (bool, error)) error {
+	news, leave := l.Watch(userID)
+	defer leave()
+	for {
+		// Cancelling a query would cost its connection.
+		if over, err := done(context.WithoutCancel(ctx)); over || err != nil {
+			return err
+		}
+		select {
+		case <-news:
+		case <-time.After(pollInterval):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
 
 // LastID is the id of the user's newest event, or 0.
 func (l *Log) LastID(ctx context.Context, userID uuid.UUID) (int64, error) {

@@ -31,7 +31,9 @@ type standing struct {
 	Policy Policy
 	// Granted says that the user has allowed this definition for the conversation.
 	Granted bool
-	// UnknownBefore says that the same call was last made in this conversation with an unknown outcome.
+	// ClientPurchases says that the user has turned on purchases from MCP clients.
+	ClientPurchases bool
+	// UnknownBefore says that the same call was last made, in this conversation or by this client, with an unknown outcome.
 	UnknownBefore bool
 	// Repeats says that the same call is among the recent ones, and that nothing was changed since.
 	Repeats bool
@@ -55,7 +57,9 @@ func decide(s situation) verdict {
 		return verdict{Decision: toolcall.Refuse, Cause: cause, Why: fmt.Sprintf(why, args...)}
 	}
 	ask := func(cause string) verdict { return verdict{Decision: toolcall.Asked, Cause: cause} }
-	writes := s.Tool.Risk != risk.ReadOnly
+	writes, fromClient := s.Tool.Risk != risk.ReadOnly, s.Caller.Origin == tool.FromClient
+	// What the user allows for a conversation holds for their own turns, and never lets turns beget turns.
+	grantable := s.Tool.Risk == risk.Mutating && !fromClient && !s.Facts.StartsTurn
 
 	switch {
 	case s.Facts.OwnerID != nil && *s.Facts.OwnerID != s.Caller.UserID:
@@ -64,6 +68,8 @@ func decide(s situation) verdict {
 		return no("off", "The user has switched %s off for this message.", s.Tool.Name)
 	case s.Policy == Never:
 		return no("policy", "The user has set %s to never run.", s.Tool.Name)
+	case s.Tool.Risk == risk.Purchase && fromClient && !s.ClientPurchases:
+		return no("client_purchases", `This purchase was set off by an MCP client. The user can turn on "Purchases from MCP clients" in Settings, under MCP clients.`)
 	case s.Tool.Risk == risk.Purchase && s.Facts.Price == nil:
 		return no("price", "This is a purchase, and its price is unknown, so the user can't be asked.")
 	case s.Cleared:
@@ -86,9 +92,9 @@ func decide(s situation) verdict {
 		return ask("policy")
 	case !writes:
 		return verdict{Decision: toolcall.Unasked}
-	case s.Tool.Risk == risk.Mutating && s.Granted:
+	case grantable && s.Granted:
 		return verdict{Decision: toolcall.Granted}
 	default:
-		return verdict{Decision: toolcall.Asked, Cause: "risk", Grantable: s.Tool.Risk == risk.Mutating}
+		return verdict{Decision: toolcall.Asked, Cause: "risk", Grantable: grantable}
 	}
 }

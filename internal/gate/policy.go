@@ -46,3 +46,15 @@ func (p Policies) Set(ctx context.Context, userID uuid.UUID, serviceID, toolName
 		ON CONFLICT (user_id, service_id, tool) DO UPDATE SET policy = $4`, userID, serviceID, toolName, policy)
 	return err
 }
+
+// ClientPurchases reports whether MCP clients, and the turns that they begin, may ask the user for a purchase.
+func (p Policies) ClientPurchases(ctx context.Context, userID uuid.UUID) (on bool, err error) {
+	err = p.DB.QueryRow(ctx, `SELECT client_purchases FROM users WHERE id = $1`, userID).Scan(&on)
+	return on, err
+}
+
+// SetClientPurchases takes effect as [Policies.Set] does.
+func (p Policies) SetClientPurchases(ctx context.Context, userID uuid.UUID, on bool) error {
+	_, err := p.DB.Exec(ctx, `UPDATE users SET client_purchases = $2 WHERE id = $1`, userID, on)
+	return err
+}

@@ -13,6 +13,7 @@ import (
 
 // loadStanding runs under the conversation's lock, so calls that start together count each other.
 // An agent's recent calls are those of its current reply, since the user last spoke. A change by any agent of the conversation counts.
+// A client's own calls belong to no reply, so none is recent: it may poll, and each of its writes asks.
 func loadStanding(ctx context.Context, call *toolcall.Locked, p plan) (standing, error) {
 	if p.BuiltIn() {
 		return standing{}, nil
@@ -25,15 +26,16 @@ func loadStanding(ctx context.Context, call *toolcall.Locked, p plan) (standing,
 		SELECT
 			coalesce((SELECT policy FROM tool_policies WHERE user_id = $2 AND service_id = $5 AND tool = $6), 'default'),
 			EXISTS (SELECT FROM tool_grants WHERE conversation_id = $3 AND definition_hash = $7),
+			(SELECT client_purchases FROM users WHERE id = $2),
 			coalesce((SELECT status = 'unknown' FROM tool_calls
-				WHERE conversation_id = $3 AND signature = $8 AND started_at IS NOT NULL AND id <> $1 AND status IN ('done', 'unknown')
+				WHERE (conversation_id = $3 OR client_id = $10) AND signature = $8 AND started_at IS NOT NULL AND id <> $1 AND status IN ('done', 'unknown')
 				ORDER BY started_at DESC LIMIT 1), false),
 			EXISTS (SELECT FROM recent same WHERE signature = $8 AND NOT EXISTS (
 				SELECT FROM tool_calls change
 				WHERE conversation_id = $3 AND service_id <> '' AND risk <> 'read_only' AND started_at IS NOT NULL
 					AND change.signature <> $8 AND (finished_at IS NULL OR finished_at > same.started_at))),
 			(SELECT count(*) FROM recent WHERE service_id = $5 AND tool = $6)`,
-		call.ID, call.UserID, call.ConversationID, call.ReplyID, p.Service.ID, p.Name, p.definitionHash(), p.signature(), loopWindow)
+		call.ID, call.UserID, call.ConversationID, call.ReplyID, p.Service.ID, p.Name, p.definitionHash(), p.signature(), loopWindow, call.ClientID)
 	if err != nil {
 		return found, fmt.Errorf("load what the gate decides by: %w", err)
 	}

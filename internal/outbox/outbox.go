@@ -29,6 +29,8 @@ const (
 	WakeWorker Kind = "worker.wake"
 	// WakeWait tells the workflow of an approval or a question that it has opened or closed.
 	WakeWait Kind = "wait.wake"
+	// WakeCall takes an MCP client's call through the gate.
+	WakeCall Kind = "call.wake"
 	// NameConversation has the model write a title.
 	NameConversation Kind = "conversation.name"
 	// SendMail delivers a queued mail.

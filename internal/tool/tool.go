@@ -37,6 +37,8 @@ type Definition struct {
 	Risk   risk.Level
 	// Idempotent says that a second call with the same arguments changes nothing more.
 	Idempotent bool
+	// OpenWorld tells MCP clients that a tool of [ChatService] reaches the user's services.
+	OpenWorld bool
 }
 
 // BuiltIn reports whether the tool is planchat's own.
@@ -54,12 +56,26 @@ type Origin string
 const (
 	FromAssistant Origin = "assistant"
 	FromWorker    Origin = "worker"
+	FromClient    Origin = "mcp_client"
 )
+
+// ChatService is the id and the name of the service whose tools are planchat's own operations.
+const ChatService = "chat"
+
+// PassedOn is the origin of a turn that a call with this one begins. It is empty where the user began it all.
+func (o Origin) PassedOn() Origin {
+	if o == FromAssistant || o == FromWorker {
+		return ""
+	}
+	return o
+}
 
 // Caller is whom a tool acts for.
 type Caller struct {
 	UserID uuid.UUID
 	Origin Origin
+	// ClientID is set on a call that an MCP client makes itself, which has no conversation, agent or reply.
+	ClientID uuid.UUID
 	// ConversationID is the conversation that the user sees.
 	ConversationID uuid.UUID
 	// AgentID is the calling worker, or else the same as ConversationID.
@@ -134,6 +150,8 @@ type Facts struct {
 	OwnerID *uuid.UUID
 	// Outside says that a built-in tool would reach beyond its own conversation.
 	Outside bool
+	// StartsTurn says that the call sets an assistant off, which could make the same call in turn.
+	StartsTurn bool
 }
 
 // Price is what a purchase costs.

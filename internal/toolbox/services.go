@@ -14,7 +14,8 @@ import (
 	"planchat/internal/tool"
 )
 
-const callTool = "call_tool"
+// CallTool is the name of the tool that stands for all tools of services.
+const CallTool = "call_tool"
 
 // ServiceTools returns list_services, list_tools and call_tool.
 func (b *Box) ServiceTools() []Builtin {
@@ -30,7 +31,7 @@ func (b *Box) ServiceTools() []Builtin {
 		}, b.listTools, nil)},
 		// The gate never runs this one: [Box.Find] puts the tool that it names in its place.
 		{Subject: "reason", Tool: gate.NewTool(tool.Definition{
-			Name: callTool, Description: "Call a service's tool. Where that is risky, the user is asked first.", Risk: risk.Destructive,
+			Name: CallTool, Description: "Call a service's tool. Where that is risky, the user is asked first.", Risk: risk.Destructive,
 			Schema: json.RawMessage(`{"type":"object","properties":{"service":{"type":"string"},"tool":{"type":"string"},` +
 				`"arguments":{"type":"object","additionalProperties":true,"description":"As the tool's schema says."},` +
 				`"reason":{"type":"string","description":"One sentence for the user, in their language: why you make this call."}},` +
@@ -96,18 +97,26 @@ func matching(tools []gate.Tool, query string) []gate.Tool {
 	})
 }
 
-func (b *Box) findByCall(ctx context.Context, caller tool.Caller, written json.RawMessage) (gate.Tool, json.RawMessage, error) {
-	var in struct {
-		Service, Tool string
-		Arguments     json.RawMessage
-	}
+// Target is what a call_tool names.
+type Target struct {
+	Service, Tool string
+	Arguments     json.RawMessage
+}
+
+// ReadTarget reads the arguments of a call_tool, and makes those for its tool canonical.
+func ReadTarget(written json.RawMessage) (in Target, err error) {
 	if json.Unmarshal(written, &in) != nil || in.Service == "" || in.Tool == "" {
-		return gate.Tool{}, nil, tool.Invalid("call_tool needs the name of a service, the name of its tool, and that tool's arguments.")
+		return in, tool.Invalid("call_tool needs the name of a service, the name of its tool, and that tool's arguments.")
 	}
 	if text := ""; json.Unmarshal(in.Arguments, &text) == nil {
 		in.Arguments = json.RawMessage(text) // Many models write the inner object as a string.
 	}
-	arguments, err := tool.Canonical(in.Arguments)
+	in.Arguments, err = tool.Canonical(in.Arguments)
+	return in, err
+}
+
+func (b *Box) findByCall(ctx context.Context, caller tool.Caller, written json.RawMessage) (gate.Tool, json.RawMessage, error) {
+	in, err := ReadTarget(written)
 	if err != nil {
 		return gate.Tool{}, nil, err
 	}
@@ -120,7 +129,7 @@ func (b *Box) findByCall(ctx context.Context, caller tool.Caller, written json.R
 		return gate.Tool{}, nil, err
 	}
 	if i := slices.IndexFunc(tools, func(t gate.Tool) bool { return t.Name == in.Tool }); i >= 0 {
-		return tools[i], arguments, nil
+		return tools[i], in.Arguments, nil
 	}
 	return gate.Tool{}, nil, tool.Invalid("%s has no tool %s. list_tools shows those that it has.", service.Name, quoted(in.Tool))
 }

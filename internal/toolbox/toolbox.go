@@ -85,7 +85,7 @@ func (b *Box) Offer(ctx context.Context, caller tool.Caller) ([]llm.Tool, error)
 			offered = append(offered, llm.Tool{Name: definition.Name, Description: definition.Description, Schema: definition.Schema})
 		}
 	}
-	if agent.Allows(callTool) {
+	if agent.Allows(CallTool) {
 		offered = append(offered, b.picked(ctx, caller, services)...)
 	}
 	return offered[:min(len(offered), maxOffered)], nil
@@ -97,12 +97,12 @@ func (b *Box) Find(ctx context.Context, caller tool.Caller, name string, argumen
 	builtin, isBuiltin := b.builtin(name)
 	needs := name
 	if !isBuiltin {
-		needs = callTool
+		needs = CallTool
 	}
 	switch {
-	case !agent.Allows(needs):
+	case caller.ClientID == uuid.Nil && !agent.Allows(needs): // A client is no type of agent, and its endpoint limits its tools.
 		return gate.Tool{}, nil, problem.New(problem.Forbidden, "agent_type", "An agent of the type %s can't use %s.", agent.Name, quoted(name))
-	case name == callTool:
+	case name == CallTool:
 		return b.findByCall(ctx, caller, arguments)
 	case isBuiltin:
 		return builtin.Tool, arguments, nil
@@ -131,7 +131,7 @@ func (b *Box) Label(call llm.ToolCall, said string) toolcall.Request {
 	if builtin, isBuiltin := b.builtin(call.Name); isBuiltin {
 		reason = argument(builtin.Subject)
 	}
-	if call.Name == callTool && argument("tool") != "" {
+	if call.Name == CallTool && argument("tool") != "" {
 		service, name = argument("service"), argument("tool")
 	}
 	line := func(text string, limit int) string { return cleantext.Shorten(cleantext.Line(text), limit) }

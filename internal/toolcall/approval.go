@@ -67,12 +67,25 @@ func (s *Store) Judge(ctx context.Context, userID, id uuid.UUID, verdict Verdict
 			}
 			call.Tx.Last(`INSERT INTO tool_grants VALUES ($1, $2) ON CONFLICT DO NOTHING`, call.ConversationID, terms.Grant)
 		}
-		call.closeWait(Allowed)
-		call.set(`status = 'pending', decision = $2, cleared = $3`, Allowed, terms.Fingerprint)
-		audit(call.Tx, call.ID)
-		call.wakeCaller()
+		call.allow()
+		if !call.byClient() { // A client's call goes on when the client repeats it, so that somebody gets the result.
+			call.goOn()
+		}
 		return nil
 	})
+}
+
+func (c *Locked) allow() {
+	c.set(`decision = $2, cleared = $3`, Allowed, subjectOf[Terms](c.Open.Subject).Fingerprint)
+	c.closeWait(Allowed)
+	audit(c.Tx, c.ID)
+}
+
+// goOn sends a call that has waited through the gate again.
+func (c *Locked) goOn() {
+	c.set(`status = 'pending'`)
+	audit(c.Tx, c.ID)
+	c.wakeCaller()
 }
 
 func (c *Locked) deny(decision Decision, result string) {

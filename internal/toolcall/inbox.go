@@ -16,15 +16,17 @@ import (
 
 // Awaiting is what approvals and questions have in common.
 type Awaiting struct {
-	ID                uuid.UUID  `json:"id" format:"uuid"`
-	CallID            uuid.UUID  `json:"call_id" format:"uuid"`
-	ConversationID    *uuid.UUID `json:"conversation_id" format:"uuid" nullable:"true"`
-	ConversationTitle string     `json:"conversation_title"`
-	WorkerID          *uuid.UUID `json:"worker_id" format:"uuid" nullable:"true" doc:"Set if a worker asks."`
-	Service           string     `json:"service" doc:"Empty for a built-in tool."`
-	Tool              string     `json:"tool"`
-	CreatedAt         time.Time  `json:"created_at"`
-	ExpiresAt         time.Time  `json:"expires_at"`
+	ID                uuid.UUID   `json:"id" format:"uuid"`
+	CallID            uuid.UUID   `json:"call_id" format:"uuid"`
+	ConversationID    *uuid.UUID  `json:"conversation_id" format:"uuid" nullable:"true"`
+	ConversationTitle string      `json:"conversation_title"`
+	WorkerID          *uuid.UUID  `json:"worker_id" format:"uuid" nullable:"true" doc:"Set if a worker asks."`
+	Origin            tool.Origin `json:"origin" example:"mcp_client" doc:"What set the call off. A turn keeps the origin of its message."`
+	Client            string      `json:"client" doc:"The name of the MCP client that makes the call itself, or empty."`
+	Service           string      `json:"service" doc:"Empty for a built-in tool."`
+	Tool              string      `json:"tool"`
+	CreatedAt         time.Time   `json:"created_at"`
+	ExpiresAt         time.Time   `json:"expires_at"`
 }
 
 func (a Awaiting) position() paging.Position { return paging.Position{Time: a.CreatedAt, ID: a.ID} }
@@ -44,7 +46,8 @@ func (s *Store) open(ctx context.Context, userID uuid.UUID, condition string, ar
 		Risk                       risk.Level
 	}](ctx, s.DB, `
 		SELECT w.id, c.id, c.conversation_id, coalesce((SELECT title FROM conversations WHERE id = c.conversation_id), ''),
-			nullif(c.agent_id, c.conversation_id), c.service, c.tool, w.created_at, w.expires_at, w.kind, w.subject, c.arguments, c.reason, c.risk
+			nullif(c.agent_id, c.conversation_id), c.origin, c.client_name,
+			c.service, c.tool, w.created_at, w.expires_at, w.kind, w.subject, c.arguments, c.reason, c.risk
 		FROM waits w JOIN tool_calls c ON c.id = w.call_id
 		WHERE w.user_id = $1 AND w.closed_at IS NULL AND `+condition, append([]any{userID}, args...)...)
 	inbox := Inbox{[]Approval{}, []Question{}}

@@ -113,8 +113,11 @@ func (c *Locked) EndUnknown(why string) {
 		" It may or may not have taken effect, and was not sent again. Check before you repeat it, and tell the user."})
 }
 
-// announce has the replies that show the call shown again.
+// announce has the replies that show the call shown again, or wakes the client's request that waits for it.
 func (c *Locked) announce() {
+	if c.byClient() {
+		c.store.Events.Nudge(c.Tx, c.UserID)
+	}
 	for _, id := range []*uuid.UUID{&c.ReplyID, c.ShownInID} {
 		if id != nil && *id != uuid.Nil {
 			c.Tx.Last(`UPDATE messages SET revision = revision + 1 WHERE id = $1`, id)
@@ -125,5 +128,9 @@ func (c *Locked) announce() {
 
 // wakeCaller is for a change that the caller's workflow did not make itself.
 func (c *Locked) wakeCaller() {
+	if c.byClient() {
+		c.store.Outbox.Add(c.Tx, outbox.WakeCall, c.ID)
+		return
+	}
 	c.store.Outbox.Add(c.Tx, outbox.WakeAgent(c.AgentID != c.ConversationID), c.AgentID)
 }

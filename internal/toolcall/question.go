@@ -93,7 +93,6 @@ func (c *Locked) answer(answer tool.Answer) {
 	c.addNote(answer.Text)
 	c.closeWait(answer)
 	if !held {
-		c.set(`status = 'pending'`)
-		c.wakeCaller()
+		c.goOn()
 	}
 }

@@ -1,7 +1,7 @@
 // Package toolcall is the journal of tool calls, with the approvals and questions that they wait for.
 //
 // A call is stored before anything is sent, and ends with a result whatever stops it. Every change locks the
-// call's conversation first, and commits together with its events and its row in the audit log.
+// call's conversation first, if it has one, and commits together with its events and its row in the audit log.
 package toolcall
 
 import (
@@ -67,13 +67,15 @@ func (s *Store) Add(tx *database.Tx, caller tool.Caller, request Request) uuid.U
 	id := uuid.New()
 	tx.Last(`
 		INSERT INTO tool_calls (id, user_id, origin, conversation_id, agent_id, agent_type, message_id, result_limit,
-			request_id, request_name, request_text, service, tool, reason)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)`,
-		id, caller.UserID, caller.Origin, caller.ConversationID, caller.AgentID, caller.AgentType, caller.ReplyID, caller.ResultLimit,
-		request.ID, request.Name, request.Arguments, request.Service, request.Tool, request.Reason)
+			request_id, request_name, request_text, service, tool, reason, client_id)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)`,
+		id, caller.UserID, caller.Origin, orNull(caller.ConversationID), orNull(caller.AgentID), caller.AgentType, orNull(caller.ReplyID), caller.ResultLimit,
+		request.ID, request.Name, request.Arguments, request.Service, request.Tool, request.Reason, orNull(caller.ClientID))
 	audit(tx, id)
 	return id
 }
+
+func orNull(id uuid.UUID) uuid.NullUUID { return uuid.NullUUID{UUID: id, Valid: id != uuid.Nil} }
 
 // Record is a call as the gate needs it.
 type Record struct {
@@ -95,7 +97,7 @@ type Record struct {
 }
 
 const selectRecords = `
-	SELECT c.id, c.user_id, c.origin, c.conversation_id, c.agent_id, c.agent_type, c.message_id,
+	SELECT c.id, c.user_id, c.origin, c.client_id, c.conversation_id, c.agent_id, c.agent_type, c.message_id,
 		coalesce((SELECT tools FROM messages WHERE id = c.message_id), '{}'), c.result_limit,
 		coalesce((SELECT tools FROM conversations WHERE id = c.conversation_id), '{}'), (SELECT reply_id FROM workers WHERE id = c.agent_id),
 		c.request_name, c.request_text, c.status, c.risk, c.repeatable, c.cleared, c.run_id,

@@ -77,7 +77,9 @@ func (c *Locked) cancelWait() {
 func (c *Locked) announceWait(id uuid.UUID, change event.Type) {
 	c.store.Outbox.Add(c.Tx, outbox.WakeWait, id)
 	c.store.Events.Append(c.Tx, c.UserID, change, id)
-	c.store.Events.Append(c.Tx, c.UserID, event.ConversationUpdated, c.ConversationID)
+	if !c.byClient() {
+		c.store.Events.Append(c.Tx, c.UserID, event.ConversationUpdated, c.ConversationID)
+	}
 }
 
 // addNote keeps the user's words for the call's result.

@@ -13,6 +13,7 @@ import (
 	"planchat/activities"
 	"planchat/api"
 	"planchat/internal/account"
+	"planchat/internal/authserver"
 	"planchat/internal/budget"
 	"planchat/internal/bus"
 	"planchat/internal/config"
@@ -32,6 +33,7 @@ import (
 	"planchat/internal/sso"
 	"planchat/internal/stream"
 	"planchat/internal/team"
+	"planchat/internal/toolbox"
 	"planchat/internal/toolcall"
 	"planchat/internal/totp"
 	"planchat/internal/turn"
@@ -49,6 +51,7 @@ type Options struct {
 	CheapPasswords bool
 	Providers      provider.Options
 	SSO            sso.Options
+	AuthServer     authserver.Tuning
 	Temporal       temporal.Tuning
 	SweepInterval  time.Duration
 }
@@ -138,10 +141,12 @@ func (a *App) wire(ctx context.Context, options Options) error {
 		Feed:   &feed.Feed{Events: events, Hub: hub, Conversations: conversations, Calls: calls},
 		Health: api.Health{{Name: "PostgreSQL", Run: db.Ping}, {Name: "Temporal and a worker", Run: a.temporal.Ready}},
 	}
+	a.server.OAuth = authserver.New(db, cfg.Auth.ExternalURL, options.AuthServer)
 	a.server.Draining, a.drain = context.WithCancel(context.WithoutCancel(ctx))
 	if a.handler, err = a.server.Handler(); err != nil {
 		return err
 	}
+	tools.Directory = toolbox.WithChat(tools.Directory, a.server.ChatTools())
 
 	a.chores.run(peers.Run, hub.Relay, events.Poll, singleSignOn.Recheck,
 		func(ctx context.Context) { sendings.Run(ctx, a.temporal.Send) },
@@ -151,7 +156,8 @@ func (a *App) wire(ctx context.Context, options Options) error {
 		func(ctx context.Context) {
 			wake.Every(ctx, 10*time.Minute, "delete expired rows", func(ctx context.Context) error {
 				return errors.Join(events.Prune(ctx), accounts.Prune(ctx), ratelimit.Prune(ctx, db), singleSignOn.Prune(ctx), passkeys.Prune(ctx),
-					teams.Prune(ctx), mail.Prune(ctx, db))
+					teams.Prune(ctx), mail.Prune(ctx, db),
+					calls.Prune(ctx), a.server.OAuth.Prune(ctx))
 			})
 		})
 	if options.Worker {

@@ -107,7 +107,7 @@ func (c *Client) request(method, path string, body any) *http.Request {
 		c.T.Fatal(err)
 	}
 	request.Header, request.Host = c.Header.Clone(), c.Header.Get("Host")
-	if body != nil {
+	if body != nil && request.Header.Get("Content-Type") == "" {
 		request.Header.Set("Content-Type", "application/json")
 	}
 	return request

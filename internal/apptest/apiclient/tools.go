@@ -38,6 +38,7 @@ type Sender struct{ ID, Kind, Outcome string }
 // Approval is a call that waits to be allowed.
 type Approval struct {
 	ID, Service, Tool, Risk, Reason, Cause string
+	Origin, Client                         string
 	CallID                                 string `json:"call_id"`
 	ConversationID                         string `json:"conversation_id"`
 	WorkerID                               string `json:"worker_id"`

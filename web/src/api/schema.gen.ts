@@ -103,6 +103,46 @@ export interface paths {
         patch: operations["user_update"];
         trace?: never;
     };
+    "/answers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send the assistant a message, and wait for its answer
+         * @description The assistant can use the user's services. With the status running, get the rest with assistant_wait. With waiting, the user must first approve or answer something at the url.
+         */
+        post: operations["assistant_ask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/answers/{reply_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Wait for an answer that had not ended
+         * @description With the status running, get the rest with assistant_wait. With waiting, the user must first approve or answer something at the url.
+         */
+        get: operations["assistant_wait"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/approvals": {
         parameters: {
             query?: never;
@@ -188,6 +228,40 @@ export interface paths {
         get: operations["event_stream"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/consent": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Allow or deny an MCP client to connect */
+        post: operations["consent_decide"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/consent/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read which MCP client asks to connect */
+        post: operations["consent_read"];
         delete?: never;
         options?: never;
         head?: never;
@@ -370,6 +444,58 @@ export interface paths {
          */
         get: operations["link_list"];
         put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/mcp-clients": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the MCP clients that you have connected by OAuth */
+        get: operations["client_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/mcp-clients/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revoke an MCP client's tokens, and end its calls that have not run */
+        delete: operations["client_disconnect"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/mcp-settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read where MCP clients connect, and whether they may purchase */
+        get: operations["client_get_settings"];
+        /** Turn purchases from MCP clients on or off */
+        put: operations["client_set_settings"];
         post?: never;
         delete?: never;
         options?: never;
@@ -1404,6 +1530,8 @@ export interface components {
              * @enum {string}
              */
             cause: "risk" | "policy" | "repeat" | "outside";
+            /** @description The name of the MCP client that makes the call itself, or empty. */
+            client: string;
             /** Format: uuid */
             conversation_id: string | null;
             conversation_title: string;
@@ -1413,6 +1541,11 @@ export interface components {
             expires_at: string;
             /** Format: uuid */
             id: string;
+            /**
+             * @description What set the call off. A turn keeps the origin of its message.
+             * @example mcp_client
+             */
+            origin: string;
             /** @description Set for a purchase. */
             price: components["schemas"]["Price"];
             /** @description In the model's words. */
@@ -1430,6 +1563,33 @@ export interface components {
         };
         ApprovalOpenedEvent: {
             approval: components["schemas"]["Approval"];
+        };
+        AssistantAnswer: {
+            /** Format: uuid */
+            conversation_id: string;
+            error: components["schemas"]["MessageError"];
+            /** Format: uuid */
+            reply_id: string;
+            /**
+             * @description waiting means that the user has to approve or answer something.
+             * @enum {string}
+             */
+            status: "running" | "waiting" | "done" | "stopped" | "failed";
+            /** @description Of the steps that have ended. */
+            text: string;
+            /** @description The conversation in the web UI. */
+            url: string;
+        };
+        AssistantRequest: {
+            /**
+             * Format: uuid
+             * @description The conversation to go on with. Left out, a new one starts.
+             */
+            conversation_id?: string;
+            /** @description A ref from model_list. Left out, it is the model that was used before. */
+            model?: string;
+            /** @description The message. */
+            text: string;
         };
         AuditEntry: {
             /**
@@ -1479,9 +1639,70 @@ export interface components {
                 [key: string]: components["schemas"]["ServiceChoice"];
             };
         };
+        ClientSettings: {
+            /** @description The chat's own tools, by API token. */
+            chat_url: string;
+            /** @description The tools of your services, by API token. */
+            connector_url: string;
+            /** @description All tools, by OAuth. Null where there is no real sign-in. */
+            public_url: string | null;
+            /** @description MCP clients, and the turns that they begin, may ask you for a purchase. */
+            purchases: boolean;
+        };
+        ClientSettingsChange: {
+            /** @description MCP clients, and the turns that they begin, may ask you for a purchase. */
+            purchases: boolean;
+        };
         ClosedEvent: {
             /** Format: uuid */
             id: string;
+        };
+        ConnectedClient: {
+            /** Format: date-time */
+            created_at: string;
+            /** Format: uuid */
+            id: string;
+            /**
+             * Format: date-time
+             * @description To the minute.
+             */
+            last_used_at: string;
+            /** @description As the client calls itself. */
+            name: string;
+            /** @example claude.ai */
+            redirect_host: string;
+            /** @description It is a program on the user's own computer, which could be any. */
+            redirect_is_local: boolean;
+        };
+        Consent: {
+            /** @description The site that publishes the client's metadata document, or empty if it registered itself. */
+            client_host: string;
+            /** @description As the client calls itself. */
+            client_name: string;
+            /** @description Set if the request can only be turned down, which tells the client why. */
+            fault?: components["schemas"]["ConsentFault"];
+            /** @example claude.ai */
+            redirect_host: string;
+            /** @description It is a program on the user's own computer, which could be any. */
+            redirect_is_local: boolean;
+        };
+        ConsentDecision: {
+            /** @enum {string} */
+            decision: "allow" | "deny";
+            /** @description The query of /oauth/authorize, without the question mark. */
+            query: string;
+        };
+        ConsentFault: {
+            /** @example invalid_target */
+            code: string;
+            message: string;
+        };
+        ConsentRedirect: {
+            url: string;
+        };
+        ConsentRequest: {
+            /** @description The query of /oauth/authorize, without the question mark. */
+            query: string;
         };
         Conversation: {
             /** Format: date-time */
@@ -1686,6 +1907,11 @@ export interface components {
         };
         ListBuiltinTool: {
             items: components["schemas"]["BuiltinTool"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListConnectedClient: {
+            items: components["schemas"]["ConnectedClient"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -2231,6 +2457,8 @@ export interface components {
             /** Format: uuid */
             call_id: string;
             choices?: string[];
+            /** @description The name of the MCP client that makes the call itself, or empty. */
+            client: string;
             /** Format: uuid */
             conversation_id: string | null;
             conversation_title: string;
@@ -2242,6 +2470,11 @@ export interface components {
             id: string;
             /** @enum {string} */
             kind: "text" | "form" | "link";
+            /**
+             * @description What set the call off. A turn keeps the origin of its message.
+             * @example mcp_client
+             */
+            origin: string;
             /** @description For a form: a flat JSON Schema, as in MCP's elicitation. */
             schema?: unknown;
             /** @description Empty for a built-in tool. */
@@ -2815,6 +3048,77 @@ export interface operations {
             };
         };
     };
+    assistant_ask: {
+        parameters: {
+            query?: {
+                /** @description How long to wait at most. */
+                wait_seconds?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AssistantRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AssistantAnswer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    assistant_wait: {
+        parameters: {
+            query?: {
+                /** @description How long to wait at most. */
+                wait_seconds?: number;
+            };
+            header?: never;
+            path: {
+                /** @description From assistant_ask. */
+                reply_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AssistantAnswer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     approval_list: {
         parameters: {
             query?: {
@@ -3027,6 +3331,72 @@ export interface operations {
                         event: "resync";
                         id?: number;
                     };
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    consent_decide: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConsentDecision"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConsentRedirect"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    consent_read: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConsentRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Consent"];
                 };
             };
             /** @description Error */
@@ -3484,6 +3854,128 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ListAppLink"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    client_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListConnectedClient"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    client_disconnect: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    client_get_settings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClientSettings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    client_set_settings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ClientSettingsChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
