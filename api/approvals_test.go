@@ -62,6 +62,7 @@ func TestCallsOfOneStepAreDecidedApartAndRunTogether(t *testing.T) {
 	results := d.Model.Last().Results()
 	apptest.Equal(t, "results", []string{results[0], results[2]}, []string{"added: a", "added: c"})
 	apptest.Contains(t, "the denial", results[1], "denied", "Not b.")
+	d.RecordHistory("conversation-with-parallel-calls", conversationWorkflow(d.chat), "")
 	apptest.Equal(t, "sent", slices.Sorted(slices.Values(d.sent("add_note"))), []string{`{"text":"a"}`, `{"text":"c"}`})
 }
 
@@ -176,6 +177,8 @@ func TestAnApprovalOutlivesItsConversationsWorkflow(t *testing.T) {
 	d.ada.Allow(approval)
 	d.wantCalls(reply, "done")
 	apptest.Eventually(t, "the approval's workflow has ended", ended("wait/"+approval.ID))
+	d.RecordHistory("wait-answered", "wait/"+approval.ID, "")
+	d.RecordHistory("conversation-goes-idle", conversationWorkflow(d.chat), "")
 }
 
 func TestAGrantCoversOneMutatingToolInOneConversationUntilItChanges(t *testing.T) {

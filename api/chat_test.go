@@ -329,6 +329,7 @@ func TestTheModelNamesAConversationUnlessTheUserHas(t *testing.T) {
 		t.Fatal(err)
 	}
 	apptest.Equal(t, "the user's title", renamed.Get().Title, "Mine")
+	app.RecordHistory("title", "title/"+renamed.ID, "")
 
 	events.WaitFinished(named.Send("More").ReplyID)
 	apptest.Equal(t, "calls for titles", apptest.Value[int](app, `SELECT count(*) FROM model_calls WHERE purpose = 'title'`), 2)

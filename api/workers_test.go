@@ -96,6 +96,7 @@ func TestAWorkerIsAChildWorkflowWithATranscriptOfItsOwn(t *testing.T) {
 	apptest.Equal(t, "worker", []any{worker.Task, worker.Status, worker.Calls[0].Tool, worker.TokensUsed > 0}, []any{"Look", "done", "echo", true})
 	transcript := d.ada.Chat(worker.ID)
 	apptest.Equal(t, "transcript", transcript.Texts(), []string{"Look", "echo: a"})
+	d.RecordHistory("worker", "worker/"+worker.ID, "")
 	apptest.Equal(t, "parent", d.Workflow("worker/"+worker.ID).GetParentExecution().GetWorkflowId(), conversationWorkflow(d.chat))
 	d.ada.Refused(http.StatusNotFound, "not_found", http.MethodPost, transcript.Path+"/messages", object{"text": "Hi"})
 	d.User("ben").Refused(http.StatusNotFound, "not_found", http.MethodGet, transcript.Path+"/messages", nil)
@@ -258,6 +259,7 @@ func TestWorkersAndApprovalsLiveThroughTheirParentsContinueAsNew(t *testing.T) {
 
 	parent, err := d.Temporal().DescribeWorkflowExecution(t.Context(), conversationWorkflow(d.chat), waiting.GetParentExecution().GetRunId())
 	apptest.Equal(t, "the run that spawned", []any{parent.GetWorkflowExecutionInfo().GetStatus(), err}, []any{enums.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW, nil})
+	d.RecordHistory("conversation-spawns-and-continues", conversationWorkflow(d.chat), waiting.GetParentExecution().GetRunId())
 	d.ada.Allow(own)
 	d.ada.Allow(workers)
 	hold.Release()

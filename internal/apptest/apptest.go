@@ -13,7 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"go.temporal.io/api/workflow/v1"
 	"go.temporal.io/sdk/client"
 
 	"planchat/cmd/planchat/app"
@@ -181,14 +180,4 @@ func (a *App) Temporal() client.Client {
 	}
 	a.t.Cleanup(c.Close)
 	return c
-}
-
-// Workflow describes the newest run of a workflow.
-func (a *App) Workflow(id string) *workflow.WorkflowExecutionInfo {
-	a.t.Helper()
-	described, err := a.Temporal().DescribeWorkflowExecution(a.t.Context(), id, "")
-	if err != nil {
-		a.t.Fatalf("describe %s: %v", id, err)
-	}
-	return described.GetWorkflowExecutionInfo()
 }

@@ -1,0 +1,52 @@
+package gate
+
+import (
+	"testing"
+
+	"github.com/google/uuid"
+
+	"planchat/internal/risk"
+	"planchat/internal/tool"
+	"planchat/internal/toolcall"
+)
+
+func TestTheGateDecidesByItsFirstRuleThatApplies(t *testing.T) {
+	of := func(level risk.Level) tool.Definition {
+		return tool.Definition{Service: tool.Service{ID: "app:notes"}, Name: "it", Risk: level}
+	}
+	read, write, destroy, buy := of(risk.ReadOnly), of(risk.Mutating), of(risk.Destructive), of(risk.Purchase)
+	builtin, priced := tool.Definition{Name: "it", Risk: risk.Mutating}, tool.Facts{Price: &tool.Price{Amount: "1", Currency: "EUR"}}
+	granted := standing{Granted: true}
+
+	for _, tc := range []struct {
+		name string
+		situation
+		want  toolcall.Decision
+		cause string
+	}{
+		{"a read runs", situation{Tool: read}, toolcall.Unasked, ""},
+		{"a write asks", situation{Tool: write}, toolcall.Asked, "risk"},
+		{"an unknown risk asks", situation{Tool: of(""), standing: granted}, toolcall.Asked, "risk"},
+		{"a grant covers a write", situation{Tool: write, standing: granted}, toolcall.Granted, ""},
+		{"but not a deletion", situation{Tool: destroy, standing: granted}, toolcall.Asked, "risk"},
+		{"nor a purchase", situation{Tool: buy, Facts: priced, standing: granted}, toolcall.Asked, "risk"},
+		{"nor a tool that always asks", situation{Tool: write, standing: standing{Granted: true, Policy: AlwaysAsk}}, toolcall.Asked, "policy"},
+		{"nor an unknown outcome", situation{Tool: write, standing: standing{Granted: true, UnknownBefore: true}}, toolcall.Asked, "repeat"},
+		{"an approval lets a deletion run", situation{Tool: destroy, Cleared: true}, toolcall.Allowed, ""},
+		{"but not a purchase without a price", situation{Tool: buy, Cleared: true}, toolcall.Refuse, "price"},
+		{"nor what is off", situation{Tool: write, Cleared: true, Off: true}, toolcall.Refuse, "off"},
+		{"nor what must never run", situation{Tool: write, Cleared: true, standing: standing{Policy: Never}}, toolcall.Refuse, "policy"},
+		{"nor what is another user's", situation{Tool: builtin, Cleared: true, Facts: tool.Facts{OwnerID: new(uuid.New())}}, toolcall.Refuse, "owner"},
+		{"a built-in tool runs in its conversation", situation{Tool: builtin}, toolcall.Unasked, ""},
+		{"and asks beyond it", situation{Tool: builtin, Facts: tool.Facts{Outside: true}}, toolcall.Asked, "outside"},
+		{"a repeat is a loop", situation{Tool: read, standing: standing{Repeats: true}}, toolcall.Refuse, "loop"},
+		{"a sixth write is none", situation{Tool: write, standing: standing{Granted: true, Uses: 5}}, toolcall.Granted, ""},
+		{"a seventh is", situation{Tool: write, standing: standing{Granted: true, Uses: 6}}, toolcall.Refuse, "loop"},
+		{"many reads are none", situation{Tool: read, standing: standing{Uses: 20}}, toolcall.Unasked, ""},
+	} {
+		got := decide(tc.situation)
+		if got.Decision != tc.want || got.Cause != tc.cause || (got.Why != "") != (tc.want == toolcall.Refuse) {
+			t.Errorf("%s: got %+v, want %s by the rule %q", tc.name, got, tc.want, tc.cause)
+		}
+	}
+}
