@@ -40,8 +40,8 @@ func (s *Server) mountMCP(router chi.Router) {
 		services = append(services, builtin.Definition)
 	}
 	mount := func(path string, handler http.Handler) {
-		router.Handle(path, handler)
-		router.Handle(path+"/", handler) // As people paste it.
+		router.Handle(path, s.refuseOtherOrigins(handler))
+		router.Handle(path+"/", s.refuseOtherOrigins(handler)) // As people paste it.
 	}
 	mount(chatMCPPath, s.byAPIToken(endpoints.Endpoint(chat...)))
 	mount(connectorMCPPath, s.byAPIToken(endpoints.Endpoint(services...)))
@@ -51,6 +51,17 @@ func (s *Server) mountMCP(router chi.Router) {
 	}
 	mount(authserver.ResourcePath, s.byOAuth(endpoints.Endpoint(slices.Concat(chat, services)...)))
 	s.mountOAuth(router)
+}
+
+// refuseOtherOrigins is stricter than the check on all routes, which admits any page whose name has been pointed at this server.
+func (s *Server) refuseOtherOrigins(next http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if origin := r.Header.Get("Origin"); origin != "" && origin != s.Config.Auth.ExternalURL {
+			writeProblem(w, r, errCrossOrigin)
+			return
+		}
+		next.ServeHTTP(w, r)
+	}
 }
 
 func (s *Server) byAPIToken(serve mcpserver.Handler) http.HandlerFunc {

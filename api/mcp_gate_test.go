@@ -156,6 +156,10 @@ func TestACallOutlivesItsRequest(t *testing.T) {
 	hold.Release()
 	apptest.Eventually(t, "the call has ended", func() bool { return audited(d.App, "add_note")[0] == "mcp_client allowed risk done" })
 
+	id := "call/" + apptest.Value[string](d.App, `SELECT id::text FROM tool_calls`)
+	apptest.Eventually(t, "its workflow has ended", func() bool { return d.Workflow(id).GetCloseTime() != nil })
+	d.RecordHistory("client_call", id, "")
+
 	apptest.Equal(t, "the result that was missed", client.use("add_note", note("one")), outcome{Text: "added: one"})
 	apptest.Equal(t, "sent", len(d.sent("add_note")), 1)
 }
