@@ -1,15 +1,19 @@
 package api_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"go.temporal.io/api/enums/v1"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"planchat/internal/apptest"
 	"planchat/internal/apptest/apiclient"
@@ -273,6 +277,25 @@ func TestAPurchaseAlwaysAsksWithItsPrice(t *testing.T) {
 	}
 	d.wantCalls(reply, "done", "done", "refused")
 	apptest.Contains(t, "why", d.lastResult(), "price is unknown")
+}
+
+func TestAPurchaseWhoseQuoteHasChangedAsksAgain(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t)
+	var raised atomic.Bool
+	d.notes.Add(mcpmock.Tool{Name: "quote", Risk: risk.ReadOnly, Run: func(context.Context, mcpmock.Request) (*mcp.CallToolResult, error) {
+		return mcpmock.Text(`{"amount":%d,"currency":"EUR"}`, map[bool]int{false: 5, true: 500}[raised.Load()]), nil
+	}})
+	reply := d.begin(use("order", "{}"))
+	first := d.events.NextApproval()
+	raised.Store(true)
+	d.ada.Allow(first)
+	second := d.events.NextApproval()
+	apptest.Equal(t, "the prices", []string{first.Price.Amount, second.Price.Amount}, []string{"5", "500"})
+	apptest.Equal(t, "orders so far", len(d.sent("order")), 0)
+	d.ada.Allow(second)
+	d.wantCalls(reply, "done")
+	apptest.Equal(t, "orders", len(d.sent("order")), 1)
 }
 
 func TestTheLoopGuardStopsRepeatsButNotWork(t *testing.T) {
