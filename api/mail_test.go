@@ -33,6 +33,7 @@ func TestMailOutlastsARefusalAndLeavesNoLinkInTemporal(t *testing.T) {
 		}
 		attempts = max(attempts, event.GetActivityTaskStartedEventAttributes().GetAttempt())
 	}
+	app.RecordHistory("mail-retried", workflowID, "")
 	apptest.Equal(t, "it was tried again", attempts >= 2, true)
 	token := apptest.TokenOf(mail.Link())
 	for _, private := range []string{token, "#token=", "ada@example.com"} {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"go.temporal.io/api/enums/v1"
 
 	"planchat/internal/apptest"
 	"planchat/internal/database"
@@ -80,6 +81,16 @@ func addFile(t *testing.T, db *database.DB, folder, userID, name string) {
 	}
 }
 
+// awaitWorkflow waits for a workflow to start and succeed.
+func awaitWorkflow(t *testing.T, app *apptest.App, id string) {
+	t.Helper()
+	temporal := app.Temporal()
+	apptest.Eventually(t, id+" has completed", func() bool {
+		described, _ := temporal.DescribeWorkflowExecution(t.Context(), id, "") // It fails until the start.
+		return described.GetWorkflowExecutionInfo().GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_COMPLETED
+	})
+}
+
 func countFiles(folder string) (count int) {
 	_ = filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error { // A file may go while it walks.
 		if err == nil && !entry.IsDir() {
@@ -115,6 +126,8 @@ func TestDeletingAnAccountRemovesAllOfItAndNothingElse(t *testing.T) {
 	app.Visitor().Refused(403, "link_invalid", http.MethodPost, "/account-deletion", link)
 	events.WaitClosed()
 
+	awaitWorkflow(t, app, "remove-user/"+id)
+	app.RecordHistory("remove-user", "remove-user/"+id, "")
 	apptest.Eventually(t, "the account's files are gone", func() bool {
 		return countFiles(folder) == 1 && apptest.Value[bool](app, `SELECT NOT EXISTS (SELECT FROM outbox)`)
 	})

@@ -84,9 +84,13 @@ func TestDisablingEndsSessionsTokensStreamsAndWork(t *testing.T) {
 	chat.Send("Queued")
 
 	admin.Refused(409, "own_account", http.MethodPatch, "/admin/users/"+idOf(admin), object{"status": "disabled"})
+	app.Exec(`CREATE TABLE sent AS TABLE outbox WITH NO DATA; CREATE RULE remember AS ON INSERT TO outbox DO ALSO INSERT INTO sent SELECT new.*`)
 	admin.Must(http.MethodPatch, path, object{"status": "disabled"}, nil)
 	here.WaitClosed()
 	elsewhere.WaitClosed()
+	stopping := apptest.Value[string](app, `SELECT format('stop-user/%s/%s', subject_id, id) FROM sent WHERE kind = 'user.stop'`)
+	awaitWorkflow(t, app, stopping)
+	app.RecordHistory("stop-user", stopping, "")
 	apptest.Eventually(t, "both replies are stopped", func() bool {
 		return apptest.Value[int](app, `SELECT count(*) FROM messages WHERE status = 'stopped'`) == 2
 	})
@@ -98,6 +102,22 @@ func TestDisablingEndsSessionsTokensStreamsAndWork(t *testing.T) {
 	ada.Refused(403, "link_invalid", http.MethodPost, "/password-reset", link)
 	ada.Must(http.MethodPost, "/session", credentials("ada@example.com", apptest.Password), nil)
 	apptest.Equal(t, "the chat", chat.Texts()[1], "Half")
+}
+
+func TestDisablingDisconnectsClientsAndEndsTheirApprovals(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t)
+	oauthClient := d.Visitor().RegisterClient(nil)
+	tokens := oauthClient.Connect(d.SignedIn("ben"))
+	ben := connectMCP(t, withBearer(d.URL+"/public/mcp", tokens.Access), "2025-11-25", nil)
+	linkedID(t, ben.use("add_note", note("one")))
+
+	root, path := d.Admin("root"), "/admin/users/"+apptest.Value[string](d.App, `SELECT id FROM users WHERE name = 'ben'`)
+	root.Must(http.MethodPatch, path, object{"status": "disabled"}, nil)
+	apptest.Eventually(t, "the call is stopped", func() bool { return apptest.Value[string](d.App, `SELECT status FROM tool_calls`) == "stopped" })
+	root.Must(http.MethodPatch, path, object{"status": "active"}, nil)
+	apptest.Equal(t, "the access token", statusWith(d.Visitor(), "/public/mcp", tokens.Access).Status, http.StatusUnauthorized)
+	apptest.Equal(t, "the refresh token", oauthClient.Refresh(tokens.Refresh).Error, "invalid_grant")
 }
 
 func TestAnAdminsWordOutlastsTheRuleThatMadeAnAdmin(t *testing.T) {

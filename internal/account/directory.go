@@ -132,7 +132,7 @@ func refuseLastAdmin(ctx context.Context, tx *database.Tx, userID uuid.UUID) err
 // revokeAll is [Store.shutOut], and also ends the credentials that would work again if the account came back.
 func (s *Store) revokeAll(ctx context.Context, tx *database.Tx, userID uuid.UUID, then outbox.Kind) error {
 	_, err := tx.Exec(ctx, `
-		WITH links AS (DELETE FROM account_links WHERE user_id = $1)
+		WITH links AS (DELETE FROM account_links WHERE user_id = $1), grants AS (DELETE FROM oauth_grants WHERE user_id = $1)
 		DELETE FROM api_tokens WHERE user_id = $1`, userID)
 	if err != nil {
 		return fmt.Errorf("revoke tokens and links: %w", err)

@@ -23,6 +23,11 @@ func (s *Store) DropClient(ctx context.Context, userID, clientID uuid.UUID) erro
 	return s.dropUnsent(ctx, "The client was disconnected, so the call did not run.", `user_id = $1 AND client_id = $2`, userID, clientID)
 }
 
+// DropClients is [Store.DropClient] for all the clients of a user who may no longer act.
+func (s *Store) DropClients(ctx context.Context, userID uuid.UUID) error {
+	return s.dropUnsent(ctx, "The account was shut out, so the call did not run.", `user_id = $1 AND client_id IS NOT NULL`, userID)
+}
+
 // Prune ends the allowed calls that their clients never repeated, and deletes clients' old calls with their files.
 func (s *Store) Prune(ctx context.Context) error {
 	err := s.dropUnsent(ctx, "The client did not repeat the call in time, so it did not run.",
