@@ -13,19 +13,20 @@ import (
 
 // Brief is a call as a message shows it: all but its arguments and its result.
 type Brief struct {
-	ID       uuid.UUID      `json:"id" format:"uuid"`
-	Service  string         `json:"service" doc:"Empty for a built-in tool."`
-	Tool     string         `json:"tool"`
-	Risk     risk.Level     `json:"risk,omitempty" enum:"read_only,mutating,destructive,purchase" doc:"Left out until the tool is found."`
-	Reason   string         `json:"reason" doc:"In the model's words. For ask_question, the question."`
-	Status   Status         `json:"status" enum:"pending,waiting,running,done,error,denied,refused,stopped,unknown"`
-	Progress *tool.Progress `json:"progress,omitempty"`
-	Answer   string         `json:"answer,omitempty" doc:"What the user wrote when asked."`
-	Approval *Approval      `json:"approval,omitempty" db:"-" doc:"While it is open."`
-	Question *Question      `json:"question,omitempty" db:"-" doc:"While it is open."`
+	ID           uuid.UUID      `json:"id" format:"uuid"`
+	Service      string         `json:"service" doc:"Empty for a built-in tool."`
+	Tool         string         `json:"tool"`
+	Risk         risk.Level     `json:"risk,omitempty" enum:"read_only,mutating,destructive,purchase" doc:"Left out until the tool is found."`
+	Reason       string         `json:"reason" doc:"In the model's words. For ask_question, the question."`
+	Status       Status         `json:"status" enum:"pending,waiting,running,done,error,denied,refused,stopped,unknown"`
+	Progress     *tool.Progress `json:"progress,omitempty"`
+	Answer       string         `json:"answer,omitempty" doc:"What the user wrote when asked."`
+	ImageFileIDs []uuid.UUID    `json:"image_file_ids,omitempty" format:"uuid" doc:"The images of its result."`
+	Approval     *Approval      `json:"approval,omitempty" db:"-" doc:"While it is open."`
+	Question     *Question      `json:"question,omitempty" db:"-" doc:"While it is open."`
 }
 
-const briefColumns = `c.id, c.service, c.tool, c.risk, c.reason, c.status, c.progress, c.note`
+const briefColumns = `c.id, c.service, c.tool, c.risk, c.reason, c.status, c.progress, c.note, c.image_file_ids`
 
 // Briefs returns those of ids that are the user's calls.
 func (s *Store) Briefs(ctx context.Context, userID uuid.UUID, ids []uuid.UUID) (map[uuid.UUID]*Brief, error) {
@@ -59,19 +60,18 @@ func (s *Store) Briefs(ctx context.Context, userID uuid.UUID, ids []uuid.UUID) (
 // ToolCallDetails is all of a call.
 type ToolCallDetails struct { //nolint:revive // The name is that of its schema in the API.
 	Brief
-	ConversationID *uuid.UUID  `json:"conversation_id" format:"uuid" nullable:"true"`
-	ServiceID      string      `json:"service_id"`
-	ArgumentsText  string      `json:"arguments_text" doc:"Indented JSON, or what the model wrote if that is not valid."`
-	Result         string      `json:"result" doc:"What the model was shown."`
-	ResultSize     int64       `json:"result_size" doc:"Of the whole result, in bytes."`
-	ResultFileID   *uuid.UUID  `json:"result_file_id" format:"uuid" nullable:"true" doc:"The whole result, if it was cut."`
-	ImageFileIDs   []uuid.UUID `json:"image_file_ids" format:"uuid"`
+	ConversationID *uuid.UUID `json:"conversation_id" format:"uuid" nullable:"true"`
+	ServiceID      string     `json:"service_id"`
+	ArgumentsText  string     `json:"arguments_text" doc:"Indented JSON, or what the model wrote if that is not valid."`
+	Result         string     `json:"result" doc:"What the model was shown."`
+	ResultSize     int64      `json:"result_size" doc:"Of the whole result, in bytes."`
+	ResultFileID   *uuid.UUID `json:"result_file_id" format:"uuid" nullable:"true" doc:"The whole result, if it was cut."`
 }
 
 // Get returns one of the user's calls.
 func (s *Store) Get(ctx context.Context, userID, id uuid.UUID) (ToolCallDetails, error) {
 	details, err := database.One[ToolCallDetails](ctx, s.DB, ErrNotFound, `
-		SELECT `+briefColumns+`, conversation_id, service_id, coalesce(nullif(arguments, ''), request_text), result, result_size, result_file_id, image_file_ids
+		SELECT `+briefColumns+`, conversation_id, service_id, coalesce(nullif(arguments, ''), request_text), result, result_size, result_file_id
 		FROM tool_calls c WHERE id = $1 AND user_id = $2`, id, userID)
 	details.ArgumentsText = indented(details.ArgumentsText)
 	return details, err

@@ -20,6 +20,7 @@ export const router = createRouter({
           path: 'chats',
           components: { default: () => import('./conversations/AllChatsPage.vue'), sidebar: ChatSidebar },
         },
+        { path: 'inbox', components: { default: () => import('./inbox/InboxPage.vue'), sidebar: ChatSidebar } },
         {
           path: 'profile',
           redirect: '/profile/general',
@@ -43,6 +44,8 @@ export const router = createRouter({
                 { path: ':id', props: true, component: () => import('./providers/ProviderPage.vue') },
               ],
             },
+            { path: 'tools', component: () => import('./tools/policies/ToolsPage.vue') },
+            { path: 'tools/:id', props: true, component: () => import('./tools/policies/ServicePage.vue') },
           ],
         },
       ],

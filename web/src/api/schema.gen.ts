@@ -2668,6 +2668,8 @@ export interface components {
             approval?: components["schemas"]["Approval"];
             /** Format: uuid */
             id: string;
+            /** @description The images of its result. */
+            image_file_ids?: string[];
             progress?: components["schemas"]["Progress"];
             /** @description While it is open. */
             question?: components["schemas"]["Question"];
@@ -2697,7 +2699,8 @@ export interface components {
             conversation_id: string | null;
             /** Format: uuid */
             id: string;
-            image_file_ids: string[];
+            /** @description The images of its result. */
+            image_file_ids?: string[];
             progress?: components["schemas"]["Progress"];
             /** @description While it is open. */
             question?: components["schemas"]["Question"];

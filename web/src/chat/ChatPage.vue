@@ -4,6 +4,7 @@ import { computed, defineAsyncComponent, useTemplateRef, watch } from 'vue'
 import { useRoute } from 'vue-router'
 import { useSession } from '@/account/session'
 import { isUnfinished } from '@/events/overlay'
+import { useInbox } from '@/inbox/store'
 import { toastError } from '@/ui/toast'
 import UiButton from '@/ui/UiButton.vue'
 import UiEmpty from '@/ui/UiEmpty.vue'
@@ -13,6 +14,8 @@ import ChatGreeting from './ChatGreeting.vue'
 import ChatHeader from './ChatHeader.vue'
 import ChatSuggestions from './ChatSuggestions.vue'
 import ChatComposer from './composer/ChatComposer.vue'
+import ToolButton from './composer/ToolButton.vue'
+import WaitingNotice from './composer/WaitingNotice.vue'
 import MessageList from './MessageList.vue'
 import { useModels } from './models'
 import ReplyAnnouncer from './ReplyAnnouncer.vue'
@@ -26,6 +29,7 @@ const ProviderSetup = defineAsyncComponent(() => import('@/providers/ProviderSet
 
 const route = useRoute()
 const models = useModels()
+const inbox = useInbox()
 const userId = useSession().user?.id ?? ''
 const list = useTemplateRef('list')
 const composer = useTemplateRef('composer')
@@ -42,8 +46,19 @@ const messages = computed(() => thread.value.messages.value)
 const isEmpty = computed(() => messages.value.length === 0 && (phase.value === 'new' || phase.value === 'ready'))
 const hasNoModel = computed(() => models.loaded && models.items.length === 0)
 const needsSetup = computed(() => isEmpty.value && hasNoModel.value)
-// A reply may also be running on a branch that is not shown.
-const isBusy = computed(() => messages.value.some(isUnfinished) || conversation.value?.status === 'running')
+const isAnswering = computed(() => messages.value.some(isUnfinished))
+// Workers may also be at work, or a reply on a branch that is not shown.
+const isBusy = computed(() => isAnswering.value || (conversation.value?.status ?? 'idle') !== 'idle')
+const requests = computed(() => inbox.items.filter((item) => item.conversation_id === thread.value.id))
+const placeholder = computed(() => {
+  const own = requests.value.find((item) => !item.worker_id)
+  if (own) return t(own.type === 'question' && own.kind === 'text' ? 'composer.answer' : 'composer.instead')
+  return t(isAnswering.value ? 'composer.placeholderBusy' : 'composer.placeholder')
+})
+const tools = computed({
+  get: () => thread.value.pickedTools.value ?? conversation.value?.tools ?? {},
+  set: (choice) => (thread.value.pickedTools.value = choice),
+})
 
 function ask(prompt?: string) {
   void send(prompt)
@@ -88,9 +103,15 @@ watch([thread, composer], () => composer.value?.focus(), { flush: 'post' })
         :is-ready="phase !== 'loading'"
         :has-no-model
         :error
+        :placeholder
         @send="ask()"
         @stop="thread.stop().catch(toastError)"
-      />
+      >
+        <template #notice><WaitingNotice :requests /></template>
+        <template #toolbar>
+          <ToolButton v-if="model" v-model="tools" :is-supported="models.byRef.get(model)?.tools ?? true" />
+        </template>
+      </ChatComposer>
       <ChatSuggestions v-if="isEmpty" @choose="ask" />
     </div>
 

@@ -1,13 +1,13 @@
 <script setup lang="ts">
 import { ArrowDown } from '@lucide/vue'
-import { computed, useTemplateRef, watch } from 'vue'
+import { computed, defineAsyncComponent, useTemplateRef, watch } from 'vue'
 import { errorText } from '@/api/problem'
-import { isUnfinished } from '@/events/overlay'
+import type { Message } from '@/api/types'
 import { useAction } from '@/ui/action'
 import UiButton from '@/ui/UiButton.vue'
 import UiIconButton from '@/ui/UiIconButton.vue'
 import UiSkeleton from '@/ui/UiSkeleton.vue'
-import { queuedReplyIds } from './branch'
+import { isWriting, queuedReplyIds } from './branch'
 import AssistantMessage from './message/AssistantMessage.vue'
 import UserMessage from './message/UserMessage.vue'
 import { t } from './text'
@@ -17,7 +17,11 @@ import { useFollow } from './useFollow'
 /** Older messages are fetched when the reader is this close to the top. */
 const LOAD_AHEAD_PX = 800
 
-const { thread } = defineProps<{ thread: Thread }>()
+const AgentMessage = defineAsyncComponent(() => import('@/agents/AgentMessage.vue'))
+
+const { thread } = defineProps<{ thread: Thread; label?: string }>()
+/** The slot draws a message in another way than the chat does. */
+defineSlots<{ default?(props: { message: Message }): unknown }>()
 
 const viewport = useTemplateRef('viewport')
 const content = useTemplateRef('content')
@@ -32,10 +36,10 @@ function scrolled() {
   if (isNearTop && thread.olderCursor.value && !older.busy && !older.error) void older.run()
 }
 
-// What the reader opens in a finished chat should unfold below the pointer, not push the page up.
+// What the reader opens while nothing is being written should unfold below the pointer, not push the page up.
 function clicked({ target }: Event) {
   const opens = target instanceof Element && target.closest('[data-unfolds]')
-  if (opens && !messages.value.some(isUnfinished)) isFollowing.value = false
+  if (opens && !messages.value.some(isWriting)) isFollowing.value = false
 }
 
 watch(thread.olderCursor, () => {
@@ -52,7 +56,7 @@ defineExpose({ follow })
       ref="viewport"
       role="region"
       tabindex="0"
-      :aria-label="t('list.label')"
+      :aria-label="label ?? t('list.label')"
       class="relative h-full overflow-x-hidden overflow-y-auto -outline-offset-2 sm:[scrollbar-gutter:stable_both-edges]"
       :class="isFollowing && '[overflow-anchor:none]'"
       @scroll.passive="scrolled"
@@ -66,8 +70,11 @@ defineExpose({ follow })
         </div>
         <!-- Siblings share a key, so the arrows keep the focus when they change the branch. -->
         <template v-for="message in messages" :key="message.sibling_ids[0] ?? message.id">
-          <UserMessage v-if="message.role === 'user'" :message />
-          <AssistantMessage v-else :message :is-queued="queued.has(message.id)" />
+          <slot :message>
+            <UserMessage v-if="message.role === 'user'" :message />
+            <AgentMessage v-else-if="message.role === 'agent'" :message />
+            <AssistantMessage v-else :message :is-queued="queued.has(message.id)" />
+          </slot>
         </template>
       </div>
     </div>

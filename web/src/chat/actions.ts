@@ -3,6 +3,7 @@ import type { Message } from '@/api/types'
 import { toastError } from '@/ui/toast'
 import { textOf } from './branch'
 import { useModels } from './models'
+import { t } from './text'
 import type { Thread } from './thread'
 
 /** A message that is being edited, as it reads now. */
@@ -59,6 +60,14 @@ function createActions(thread: () => Thread, onAsk: () => void) {
     regenerate(reply: Message, model = models.firstAvailable(reply.model)) {
       onAsk()
       thread().regenerate(reply, model).catch(toastError)
+    },
+
+    isLast: (message: Message) => thread().messages.value.at(-1)?.id === message.id,
+
+    /** Asks for more of a reply that ended in the middle of its work. */
+    continueAfter(reply: Message) {
+      onAsk()
+      thread().send(t('message.continue'), models.firstAvailable(reply.model)).catch(toastError)
     },
 
     switchTo(messageId: string) {

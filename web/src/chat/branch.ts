@@ -34,6 +34,11 @@ export function withMessage(branch: Message[], message: Message): Message[] {
   })
 }
 
+/** Whether something is missing, as when a worker's report got in ahead of a message that was already drawn. */
+export function hasGap(branch: Message[]): boolean {
+  return branch.some((message, index) => index > 0 && message.parent_id !== branch[index - 1]?.id)
+}
+
 /** Takes in the newest page, and keeps the older messages that lead to it. */
 export function withNewestPage(branch: Message[], page: Message[]): Message[] {
   const shown = new Map(branch.map((message) => [message.id, message]))
@@ -51,6 +56,16 @@ function withSiblings(message: Message, other: Message): Message {
   return other.sibling_ids.length > message.sibling_ids.length
     ? { ...message, sibling_ids: other.sibling_ids }
     : message
+}
+
+/** Whether a reply stands still until the user has approved or answered something. */
+export function awaitsUser(message: Message): boolean {
+  return isUnfinished(message) && message.parts.some(({ call }) => call?.status === 'waiting')
+}
+
+/** Whether a reply goes on by itself. */
+export function isWriting(message: Message): boolean {
+  return isUnfinished(message) && !awaitsUser(message)
 }
 
 /** The replies that wait for an earlier one to end. */

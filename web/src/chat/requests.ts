@@ -1,9 +1,16 @@
 import { api, unwrap } from '@/api/client'
+import type { ToolChoice } from '@/api/types'
 
 /** The ids of a message and its reply. The client chooses them, so sending twice stores once. */
 export interface TurnIds {
   id: string
   reply_id: string
+}
+
+/** How a reply is to be made. What is left out carries on from the last message. */
+interface ReplySettings {
+  model?: string
+  tools?: ToolChoice
 }
 
 /** A random UUID. `crypto.randomUUID` is missing on plain-http origins. */
@@ -22,11 +29,11 @@ export function requestsFor(conversationId: string) {
   return {
     create: () => unwrap(api.POST('/conversations', { body: path })),
     page: (cursor?: string) => unwrap(api.GET('/conversations/{id}/messages', { params: { path, query: { cursor } } })),
-    send: (body: TurnIds & { text: string; model?: string }) =>
+    send: (body: TurnIds & ReplySettings & { text: string }) =>
       unwrap(api.POST('/conversations/{id}/messages', { params: { path }, body })),
-    edit: (messageId: string, body: TurnIds & { text: string; model?: string }) =>
+    edit: (messageId: string, body: TurnIds & ReplySettings & { text: string }) =>
       unwrap(api.POST('/conversations/{id}/messages/{message_id}/edit', { params: about(messageId), body })),
-    regenerate: (messageId: string, body: { reply_id: string; model?: string }) =>
+    regenerate: (messageId: string, body: ReplySettings & { reply_id: string }) =>
       unwrap(api.POST('/conversations/{id}/messages/{message_id}/regenerate', { params: about(messageId), body })),
     setLeaf: (messageId: string) =>
       unwrap(api.PATCH('/conversations/{id}', { params: { path }, body: { leaf_id: messageId } })),

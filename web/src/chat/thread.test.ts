@@ -127,6 +127,18 @@ describe('sending', () => {
     expect(thread.messages.value[3]).toMatchObject({ id: post.body.reply_id, model: 'p/m', status: 'pending' })
   })
 
+  it('makes room for a worker’s report that got in first', async () => {
+    const thread = await opened()
+    const sending = thread.send('Hi')
+    const post = await request('POST /c/messages')
+    const stored = [message('report', 'a1', { role: 'agent' }), reply('a2', 'report'), message(post.body.id, 'a2')]
+    for (const arrived of stored) thread.receive(arrived)
+    post.answer({}, 202)
+    await sending
+    ;(await request('GET /c/messages')).answer({ items: [question, answer, ...stored], next_cursor: null })
+    await expect.poll(() => texts(thread)).toEqual(['u1', 'a1', 'report', 'a2', post.body.id])
+  })
+
   it('creates a new conversation once, and sends in order', async () => {
     const thread = new Thread()
     expect(thread.id).toMatch(/^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/)
@@ -175,6 +187,17 @@ describe('sending', () => {
     await sending
     expect(thread.messages.value).toHaveLength(4)
   })
+})
+
+it.each<[string, (thread: Thread) => unknown]>([
+  ['/c/messages', (thread) => thread.send('Hi')],
+  ['/c/messages/u1/edit', (thread) => thread.edit(question, 'Better')],
+  ['/c/messages/a1/regenerate', (thread) => thread.regenerate(answer)],
+])('sends the picked tools to %s', async (path, ask) => {
+  const thread = await opened()
+  thread.pickedTools.value = { builtins_off: ['spawn_agent'] }
+  ask(thread)
+  expect((await request(`POST ${path}`)).body.tools).toEqual({ builtins_off: ['spawn_agent'] })
 })
 
 it('shows an edit as the newest branch, and the former one again if it is refused', async () => {

@@ -1,7 +1,7 @@
 import { ref, shallowRef } from 'vue'
 import { ApiError } from '@/api/problem'
-import type { Message } from '@/api/types'
-import { provisional, UNCONFIRMED, withMessage, withNewestPage } from './branch'
+import type { Message, ToolChoice } from '@/api/types'
+import { hasGap, provisional, UNCONFIRMED, withMessage, withNewestPage } from './branch'
 import { newId, requestsFor, type TurnIds } from './requests'
 
 /** The events of one change arrive together, in any order, well within this time. */
@@ -20,6 +20,8 @@ export class Thread {
   readonly messages = shallowRef<Message[]>([])
   readonly olderCursor = ref<string | null>(null)
   readonly loadError = shallowRef<unknown>()
+  /** The tools picked here. Every reply that is asked for gets them; without a pick, the last choice carries on. */
+  readonly pickedTools = shallowRef<ToolChoice>()
 
   private readonly server
   /** The events since the running refresh began, which its page may be older than. */
@@ -74,6 +76,7 @@ export class Thread {
   receive(message: Message): void {
     this.sinceRefresh?.push(message)
     this.messages.value = withMessage(this.messages.value, message)
+    if (hasGap(this.messages.value)) void this.refresh()
   }
 
   /** Follows the conversation to a branch that was chosen elsewhere. */
@@ -93,12 +96,13 @@ export class Thread {
     const ids = this.doubtful?.text === text ? this.doubtful.ids : { id: newId(), reply_id: newId() }
     const isSent = (message: Message) => message.id === ids.id || message.id === ids.reply_id
     const before = this.messages.value
+    const tools = this.pickedTools.value
     this.doubtful = undefined
     if (!before.some(isSent)) this.messages.value = [...before, ...this.turn(ids, text, model)]
     await this.change(async () => {
       try {
         if (this.phase.value === 'new') await this.server.create()
-        await this.server.send({ ...ids, text, model })
+        await this.server.send({ ...ids, text, model, tools })
       } catch (error) {
         // Its event can arrive although the response got lost.
         if (!this.messages.value.some((message) => isSent(message) && message.revision !== UNCONFIRMED)) {
@@ -114,13 +118,15 @@ export class Thread {
   edit(original: Message, text: string, model?: string): Promise<void> {
     const ids = { id: newId(), reply_id: newId() }
     const turn = this.turn(ids, text, model ?? original.model, original)
-    return this.branchOff(original, turn, () => this.server.edit(original.id, { ...ids, text, model }))
+    const body = { ...ids, text, model, tools: this.pickedTools.value }
+    return this.branchOff(original, turn, () => this.server.edit(original.id, body))
   }
 
   regenerate(original: Message, model?: string): Promise<void> {
     const fields = { id: newId(), conversation_id: this.id, parent_id: original.parent_id }
     const reply = provisional({ ...fields, model: model ?? original.model }, null, original)
-    return this.branchOff(original, [reply], () => this.server.regenerate(original.id, { reply_id: reply.id, model }))
+    const body = { reply_id: reply.id, model, tools: this.pickedTools.value }
+    return this.branchOff(original, [reply], () => this.server.regenerate(original.id, body))
   }
 
   /** Shows the newest branch through a message. */

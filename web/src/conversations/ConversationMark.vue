@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { Hand } from '@lucide/vue'
 import { computed } from 'vue'
 import type { Conversation } from '@/api/types'
 import UiSpinner from '@/ui/UiSpinner.vue'
@@ -21,6 +22,7 @@ const mark = computed(() => {
     class="grid size-4 shrink-0 place-items-center"
   >
     <UiSpinner v-if="mark === 'running'" class="size-3.5! text-tertiary" />
-    <span v-else class="size-2 rounded-full" :class="mark === 'unread' ? 'bg-accent' : 'bg-(--color-text-warning)'" />
+    <Hand v-else-if="mark === 'waiting'" class="size-3.5 text-warning" aria-hidden="true" />
+    <span v-else class="size-2 rounded-full bg-accent" />
   </span>
 </template>

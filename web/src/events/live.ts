@@ -1,5 +1,6 @@
 import { shallowReactive } from 'vue'
-import { Overlay, type LiveReply } from './overlay'
+import type { Message, Part } from '@/api/types'
+import { currentParts, isUnfinished, Overlay, type LiveReply } from './overlay'
 import type { StreamEvent } from './types'
 
 const overlay = new Overlay()
@@ -9,6 +10,11 @@ const changed = new Set<string>()
 /** A reply's streamed text. Reactive for that reply alone, and changes at most once a frame. */
 export function liveReply(messageId: string): LiveReply | undefined {
   return drawn.get(messageId)
+}
+
+/** A message's parts as they read now. */
+export function replyParts(message: Message): Part[] {
+  return currentParts(message, isUnfinished(message) ? liveReply(message.id) : undefined)
 }
 
 /** Feeds `liveReply`. */

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import type { Message } from '@/api/types'
 import { applyDelta, currentParts, Overlay, type LiveReply } from './overlay'
-import { delta, message, seeded } from './testing'
+import { callPart, delta, message, seeded } from './testing'
 import type { Delta } from './types'
 
 const stored = (texts: string[], fields: Partial<Message> = {}) =>
@@ -84,6 +84,21 @@ describe('a stored reply', () => {
 
   it('wins over the deltas of an earlier attempt', () => {
     expect(shown([delta(0, 'a long first try')], stored(['new'], { attempt: 2 }))).toEqual(['new'])
+  })
+
+  it('keeps its calls in their places, and goes on after them', () => {
+    const reply = stored([], { parts: [{ type: 'text', text: 'Let me look.' }, callPart()] })
+    const live = applyDelta(undefined, delta(0, 'Found it.', { part: 2 }))
+    expect(currentParts(reply, live)).toEqual([...reply.parts, { type: 'text', text: 'Found it.' }])
+  })
+
+  it('is rid of the text of an attempt that one with only calls replaced', () => {
+    const overlay = new Overlay()
+    const reply = stored([], { attempt: 2, parts: [callPart()] })
+    overlay.apply({ type: 'message.delta', data: delta(0, 'A first try') })
+    overlay.apply({ type: 'message.updated', data: { conversation_id: 'c', message_id: 'r', message: reply } })
+    overlay.apply({ type: 'message.delta', data: delta(0, 'Done.', { attempt: 2, part: 1 }) })
+    expect(overlay.replay()).toEqual([delta(0, 'Done.', { attempt: 2, part: 1 })])
   })
 
   it('is the last word once it has ended', () => {

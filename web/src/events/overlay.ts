@@ -43,7 +43,8 @@ export function currentParts(message: Message, live: LiveReply | undefined): Par
     live.attempt > message.attempt ? live.firstPart : undefined,
   )
   for (const [index, part] of live.parts) {
-    if (part.text.length > (parts[index]?.text.length ?? 0)) parts[index] = part
+    const stored = parts[index]
+    if (!stored || (stored.type === part.type && part.text.length > stored.text.length)) parts[index] = part
   }
   return parts.filter((part) => part !== undefined)
 }
@@ -58,6 +59,12 @@ export class Overlay {
       case 'message.delta':
         this.replies.set(event.data.message_id, applyDelta(this.replies.get(event.data.message_id), event.data))
         return [event.data.message_id]
+      case 'message.updated': {
+        // An attempt that only calls tools sends no delta to void the text of the one before.
+        const { id, attempt } = event.data.message
+        const isOutdated = attempt > (this.replies.get(id)?.attempt ?? attempt)
+        return isOutdated && this.replies.delete(id) ? [id] : []
+      }
       case 'message.finished':
         this.replies.delete(event.data.message_id)
         return [event.data.message_id]

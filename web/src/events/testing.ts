@@ -1,5 +1,5 @@
 // Fixtures for the tests of events and chat.
-import type { Message } from '@/api/types'
+import type { Approval, Message, Part, ToolCall } from '@/api/types'
 import type { Delta } from './types'
 
 /** A finished user message of conversation "c", unless `fields` say otherwise. */
@@ -18,6 +18,38 @@ export function message(id: string, parentId: string | null, fields: Partial<Mes
     error: null,
     usage: null,
     created_at: '2026-01-01T00:00:00Z',
+    ...fields,
+  }
+}
+
+/** A part with a call that went well, unless `fields` say otherwise. */
+export function callPart(fields: Partial<ToolCall> = {}): Part {
+  return {
+    type: 'tool_call',
+    text: '',
+    call: { id: 'call', service: 'notes', tool: 'read', reason: '', status: 'done', ...fields },
+  }
+}
+
+/** An open approval in conversation "c", unless `fields` say otherwise. */
+export function approval(id: string, fields: Partial<Approval> = {}): Approval {
+  return {
+    id,
+    call_id: 'call',
+    conversation_id: 'c',
+    conversation_title: 'Notes',
+    worker_id: null,
+    service: 'notes',
+    tool: 'write',
+    arguments: {},
+    arguments_text: '{}',
+    risk: 'mutating',
+    reason: '',
+    price: null,
+    cause: 'risk',
+    can_remember: true,
+    created_at: '2026-01-01T00:00:00Z',
+    expires_at: '2026-01-08T00:00:00Z',
     ...fields,
   }
 }

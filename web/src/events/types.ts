@@ -1,4 +1,4 @@
-import type { Conversation, Message } from '@/api/types'
+import type { Approval, Conversation, Message, Question } from '@/api/types'
 
 /** A piece of a reply. `offset` counts UTF-16 units within part number `part`. */
 export interface Delta {
@@ -27,6 +27,10 @@ export interface EventMap {
   'message.updated': MessageChange
   'message.finished': MessageChange & { status: Message['status'] }
   'message.delta': Delta
+  'approval.opened': { approval: Approval }
+  'approval.closed': { id: string }
+  'question.opened': { question: Question }
+  'question.closed': { id: string }
 }
 
 export type ServerEvent = { [T in keyof EventMap]: { type: T; data: EventMap[T] } }[keyof EventMap]

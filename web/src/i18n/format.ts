@@ -24,3 +24,9 @@ export function formatDateTime(time: string): string {
 export function formatNumber(value: number, options?: Intl.NumberFormatOptions): string {
   return value.toLocaleString(language.value, options)
 }
+
+/** "48 kB", "5.2 MB". */
+export function formatBytes(bytes: number): string {
+  const [unit, size] = bytes < 1e6 ? ['kilobyte', 1e3] : ['megabyte', 1e6]
+  return formatNumber(bytes / size, { style: 'unit', unit, maximumFractionDigits: bytes < 10 * size ? 1 : 0 })
+}

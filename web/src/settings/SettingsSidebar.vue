@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Boxes } from '@lucide/vue'
+import { Boxes, Wrench } from '@lucide/vue'
 import SectionSidebar from '@/shell/SectionSidebar.vue'
 import SidebarLink from '@/shell/SidebarLink.vue'
 import { t } from './text'
@@ -8,5 +8,6 @@ import { t } from './text'
 <template>
   <SectionSidebar :title="t('title')">
     <SidebarLink to="/settings/models" :icon="Boxes">{{ t('models') }}</SidebarLink>
+    <SidebarLink to="/settings/tools" :icon="Wrench">{{ t('tools') }}</SidebarLink>
   </SectionSidebar>
 </template>

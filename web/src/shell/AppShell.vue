@@ -2,6 +2,7 @@
 import { PanelLeft } from '@lucide/vue'
 import { computed, useTemplateRef, watch } from 'vue'
 import { useRoute } from 'vue-router'
+import { useNotifications } from '@/inbox/notifications'
 import UiIconButton from '@/ui/UiIconButton.vue'
 import BrandMark from './BrandMark.vue'
 import OperatorNotice from './OperatorNotice.vue'
@@ -13,6 +14,7 @@ const route = useRoute()
 const sidebar = useSidebar()
 const main = useTemplateRef('main')
 const covered = computed(() => sidebar.isDrawer && sidebar.open)
+useNotifications()
 
 const closeDrawer = () => (sidebar.drawerOpen = false)
 watch(() => route.path, closeDrawer)

@@ -3,6 +3,7 @@ import { MessagesSquare, SquarePen } from '@lucide/vue'
 import { watch } from 'vue'
 import { useRoute } from 'vue-router'
 import RecentChats from '@/conversations/RecentChats.vue'
+import InboxLink from '@/inbox/InboxLink.vue'
 import AppLinks from './AppLinks.vue'
 import { useSidebar } from './sidebar'
 import SidebarLink from './SidebarLink.vue'
@@ -22,6 +23,7 @@ watch(
   <nav :aria-label="t('navigation')" class="flex flex-col gap-px">
     <SidebarLink to="/" :icon="SquarePen">{{ t('newChat') }}</SidebarLink>
     <SidebarLink to="/chats" :icon="MessagesSquare">{{ t('allChats') }}</SidebarLink>
+    <InboxLink />
     <AppLinks />
     <RecentChats v-model:open="sidebar.recentOpen" class="mt-5" />
   </nav>

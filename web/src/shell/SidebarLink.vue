@@ -12,5 +12,6 @@ defineProps<{ to: string; icon: Component }>()
   >
     <component :is="icon" class="size-4 shrink-0 text-secondary" aria-hidden="true" />
     <span class="truncate"><slot /></span>
+    <slot name="end" />
   </RouterLink>
 </template>

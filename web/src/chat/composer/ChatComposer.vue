@@ -10,14 +10,16 @@ import { useLengthLimit } from './length'
 import MessageInput from './MessageInput.vue'
 
 const { isReady, hasNoModel } = defineProps<{
+  /** Whether there is something to stop. */
   isBusy: boolean
+  placeholder?: string
   isReady: boolean
   hasNoModel: boolean
   error?: unknown
 }>()
 const emit = defineEmits<{ send: []; stop: [] }>()
-/** `toolbar` takes further controls for the next message, beside the model. */
-defineSlots<{ toolbar?(): unknown }>()
+/** `toolbar` takes further controls for the next message, beside the model, and `notice` a line above the text. */
+defineSlots<{ toolbar?(): unknown; notice?(): unknown }>()
 const text = defineModel<string>({ required: true })
 const model = defineModel<string>('model')
 
@@ -57,11 +59,12 @@ defineExpose({ focus })
       class="rounded-2xl border bg-raised shadow-md transition-colors has-[textarea:focus]:border-primary"
       @submit.prevent="submit"
     >
+      <slot name="notice" />
       <MessageInput
         ref="input"
         v-model="text"
         :label="t('composer.label')"
-        :placeholder="t(isBusy ? 'composer.placeholderBusy' : 'composer.placeholder')"
+        :placeholder
         :note
         :is-invalid="isTooLong"
         @submit="submit"

@@ -1,4 +1,4 @@
-import type { Component } from 'vue'
+import { defineAsyncComponent, type Component } from 'vue'
 import type { Part } from '@/api/types'
 import ReasoningPart from './ReasoningPart.vue'
 import TextPart from './TextPart.vue'
@@ -10,4 +10,7 @@ import TextPart from './TextPart.vue'
 export const partComponents: Record<Part['type'], Component> = {
   text: TextPart,
   reasoning: ReasoningPart,
+  tool_call: defineAsyncComponent(() => import('@/tools/call/CallPart.vue')),
+  summary: defineAsyncComponent(() => import('@/agents/SummaryPart.vue')),
+  agent_message: defineAsyncComponent(() => import('@/agents/AgentMessagePart.vue')),
 }

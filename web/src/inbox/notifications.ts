@@ -1,0 +1,66 @@
+import { onScopeDispose, watch } from 'vue'
+import { useRouter } from 'vue-router'
+import { useSession } from '@/account/session'
+import type { Approval, Question } from '@/api/types'
+import { onEvent } from '@/events'
+import { useInbox } from './store'
+import { t } from './text'
+
+/** How long the other tabs leave a request to one in which the user can already see it. */
+const HEAD_START_MS = 400
+
+/** Browsers offer both only on https and on localhost. */
+export const canNotify = () => 'Notification' in window && 'locks' in navigator
+
+const storageKey = () => `planchat.notify.${useSession().user?.id}`
+
+/** Whether the user has asked for notifications in this browser, and it still allows them. */
+export function wantsNotifications(): boolean {
+  return canNotify() && Notification.permission === 'granted' && localStorage.getItem(storageKey()) === 'true'
+}
+
+/** Asks the browser for permission if need be. */
+export async function setNotifications(on: boolean): Promise<void> {
+  localStorage.setItem(storageKey(), String(on && (await Notification.requestPermission()) === 'granted'))
+}
+
+/** Notifies of each new approval and question, once across tabs, and takes that back when it is settled. */
+export function useNotifications(): void {
+  const router = useRouter()
+  const inbox = useInbox()
+  const isOpen = (id: string) => inbox.items.some((item) => item.id === id)
+
+  async function announce(request: Approval | Question, title: string) {
+    if (!wantsNotifications()) return
+    const path = request.conversation_id ? `/c/${request.conversation_id}` : '/inbox'
+    const isSeen = document.hasFocus() && [path, '/inbox'].includes(router.currentRoute.value.path)
+    if (!isSeen) await new Promise((resolve) => setTimeout(resolve, HEAD_START_MS))
+
+    // The tab that gets the lock holds it while the request is open, however late another one hears of it.
+    await navigator.locks.request(`planchat.notify.${request.id}`, { ifAvailable: true }, async (lock) => {
+      if (!lock || !isOpen(request.id)) return
+      const shown = isSeen ? undefined : show(title, request, path)
+      await new Promise((resolve) => watch(() => isOpen(request.id), resolve, { once: true }))
+      shown?.close()
+    })
+  }
+
+  // A lock screen may show this, so it holds no arguments.
+  function show(title: string, request: Approval | Question, path: string) {
+    const notification = new Notification(title, { body: request.conversation_title, tag: request.id })
+    notification.onclick = () => {
+      window.focus()
+      notification.close()
+      void router.push(path)
+    }
+    return notification
+  }
+
+  // Phones refuse notifications from a page. The inbox shows the request all the same.
+  const ignore = () => undefined
+  const subscriptions = [
+    onEvent('approval.opened', ({ approval }) => void announce(approval, t('notify.approval')).catch(ignore)),
+    onEvent('question.opened', ({ question }) => void announce(question, t('notify.question')).catch(ignore)),
+  ]
+  onScopeDispose(() => subscriptions.forEach((unsubscribe) => unsubscribe()))
+}

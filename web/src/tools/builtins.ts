@@ -1,0 +1,26 @@
+import { BookOpen, Bot, MessageCircleQuestionMark, Plug, ScrollText, Send, Users, Wrench } from '@lucide/vue'
+import { t } from './text'
+
+const icons = {
+  list_services: Plug,
+  list_tools: Wrench,
+  call_tool: Wrench,
+  read_result: ScrollText,
+  ask_question: MessageCircleQuestionMark,
+  load_skill: BookOpen,
+  spawn_agent: Bot,
+  send_message: Send,
+  list_agents: Users,
+}
+
+/** A built-in tool in the user's words, or undefined for one that has none yet. Those with a switch have a hint. */
+export function describeBuiltin(name: string) {
+  if (!Object.hasOwn(icons, name)) return undefined
+  const known = name as keyof typeof icons
+  return {
+    icon: icons[known],
+    label: t(`builtin.${known}.label`),
+    done: t(`builtin.${known}.done`),
+    hint: t.find(`builtin.${known}.hint`),
+  }
+}

@@ -1,0 +1,12 @@
+<script setup lang="ts">
+import WorkerCard from '@/agents/WorkerCard.vue'
+import type { Part } from '@/api/types'
+import CallLine from './CallLine.vue'
+
+defineProps<{ part: Part; isGrowing: boolean }>()
+</script>
+
+<template>
+  <WorkerCard v-if="part.call?.worker" :key="part.call.worker.id" :worker="part.call.worker" />
+  <CallLine v-else-if="part.call" :key="part.call.id" :call="part.call" />
+</template>

@@ -1,0 +1,1 @@
+export const fileUrl = (id: string) => `/api/v1/files/${id}/content`

@@ -1,0 +1,37 @@
+import { computed, ref, watch } from 'vue'
+import { api, unwrap } from '@/api/client'
+import { usePages } from '@/api/pages'
+
+/** How many rows are drawn at once. A service may have thousands of tools. */
+const ROWS = 100
+
+/** These lists come whole. */
+const whole = <Item>(list: Promise<{ items: Item[] }>) => list.then(({ items }) => ({ items, next_cursor: null }))
+
+export const useServices = () => usePages(() => whole(unwrap(api.GET('/services'))))
+
+export const useBuiltins = () => usePages(() => whole(unwrap(api.GET('/builtin-tools'))))
+
+export const useServiceTools = (id: string) =>
+  usePages(() => whole(unwrap(api.GET('/services/{id}/tools', { params: { path: { id } } }))))
+
+/** Narrows a list to the items that hold every word of `query`. Those that hold them in their name come first. */
+export function useSearch<Item extends { name: string; description: string }>(items: () => Item[]) {
+  const query = ref('')
+  const limit = ref(ROWS)
+  watch(query, () => (limit.value = ROWS))
+
+  const matches = computed(() => {
+    const words = query.value.toLowerCase().split(/\s+/)
+    const holds = (text: string) => words.every((word) => text.toLowerCase().includes(word))
+    const found = items().filter(({ name, description }) => holds(`${name} ${description}`))
+    return found.sort((a, b) => Number(holds(b.name)) - Number(holds(a.name)))
+  })
+
+  return {
+    query,
+    shown: computed(() => matches.value.slice(0, limit.value)),
+    hasMore: computed(() => matches.value.length > limit.value),
+    showMore: () => (limit.value += ROWS),
+  }
+}
