@@ -23,6 +23,11 @@ name = "handbook"
 url = "https://handbook.example.com"
 icon = "notebook-tabs"
 
+[[apps]]
+name = "notes"
+description = "The team's notes and bookings"
+mcp = { url = "${modelUrl}/mcp", auth = "none" }
+
 [[web.suggestions]]
 label = { en = "Plan a trip", de = "Eine Reise planen" }
 prompt = { en = "Plan three days in Lisbon", de = "Plane drei Tage in Lissabon" }
