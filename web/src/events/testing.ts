@@ -39,6 +39,8 @@ export function approval(id: string, fields: Partial<Approval> = {}): Approval {
     conversation_id: 'c',
     conversation_title: 'Notes',
     worker_id: null,
+    origin: 'assistant',
+    client: '',
     service: 'notes',
     tool: 'write',
     arguments: {},
