@@ -21,15 +21,11 @@ test.describe('a visitor', () => {
 
   test('sets a password by a link that works once', async ({ page, server }) => {
     const { link, email, password } = await invite(server)
-    async function useLink() {
-      await page.goto(link)
-      await field(page, 'Password').fill(password)
-      await page.keyboard.press('Enter')
-    }
-
-    await useLink()
+    await page.goto(link)
+    await field(page, 'Password').fill(password)
+    await page.keyboard.press('Enter')
     await expect(page.getByRole('button', { name: 'User menu' })).toContainText(email)
-    await useLink()
+    await page.goto(link)
     await expect(page.getByRole('alert')).toHaveText('This link has expired or was already used.')
     await checkScreen(page, 'set-password')
   })

@@ -5,6 +5,7 @@ import { useRoute } from 'vue-router'
 import { api, unwrap } from '@/api/client'
 import { errorText } from '@/api/problem'
 import type { SignInProvider } from '@/api/types'
+import SignInHelp from '@/joining/SignInHelp.vue'
 import { useInstance } from '@/shell/instance'
 import { useAction } from '@/ui/action'
 import UiAlert from '@/ui/UiAlert.vue'
@@ -80,6 +81,6 @@ function leaveFor({ url }: SignInProvider) {
         }}</UiButton>
       </form>
     </template>
-    <p class="text-center text-xs text-tertiary">{{ t('signIn.help') }}</p>
+    <SignInHelp :email="form.email" />
   </AuthFrame>
 </template>

@@ -3,12 +3,16 @@ import { useInstance } from '@/shell/instance'
 import { returnPath } from './returnPath'
 import { useSession } from './session'
 
-/** The sign-in page, set to come back to `wanted`. */
-export function signInRoute(wanted: RouteLocationNormalized): RouteLocationRaw {
-  return { path: '/auth/login', query: wanted.fullPath === '/' ? {} : { next: wanted.fullPath } }
+const waitingPath = '/auth/waiting'
+
+function detour(path: string, wanted: RouteLocationNormalized): RouteLocationRaw {
+  return { path, query: wanted.fullPath === '/' ? {} : { next: wanted.fullPath } }
 }
 
-/** Keeps visitors on the public pages, and signed-in users off the pages that would sign them in. */
+/** The sign-in page, set to come back to `wanted`. */
+export const signInRoute = (wanted: RouteLocationNormalized) => detour('/auth/login', wanted)
+
+/** Keeps visitors on the public pages, waiting users on theirs, and the others off pages that are not for them. */
 export async function guard(to: RouteLocationNormalized): Promise<RouteLocationRaw | undefined> {
   const session = useSession()
   await session.start()
@@ -16,5 +20,11 @@ export async function guard(to: RouteLocationNormalized): Promise<RouteLocationR
 
   if (to.path === '/setup' && !useInstance().info?.needs_setup) return '/'
   if (to.path === '/auth/login' && session.user) return returnPath(to.query.next)
-  if (!to.meta.public && !session.user) return signInRoute(to)
+  if (to.meta.public) return
+  if (!session.user) return signInRoute(to)
+
+  const isWaiting = session.user.status === 'waiting'
+  if (to.path === waitingPath) return isWaiting ? undefined : returnPath(to.query.next)
+  if (isWaiting) return detour(waitingPath, to)
+  if (to.meta.admins && !session.user.admin) return '/'
 }

@@ -12,19 +12,16 @@ export function useSessionEvents() {
 
   onEvent('account.changed', () => void session.reload().catch(toastError))
 
-  watch(
-    () => session.user?.id,
-    (id) => {
-      const route = router.currentRoute.value
-      if (!id) {
-        stopEvents()
-        if (!route.meta.public) void router.replace(signInRoute(route))
-      } else if (session.lastUser && id !== session.lastUser.id) {
-        // Someone else signed in. Only a fresh page is sure to hold nothing of the previous user.
-        location.replace('/')
-      } else {
-        startEvents(id)
-      }
-    },
-  )
+  watch([() => session.user?.id, () => session.user?.status], ([id, status]) => {
+    const route = router.currentRoute.value
+    if (!id) {
+      stopEvents()
+      if (!route.meta.public) void router.replace(signInRoute(route))
+    } else if (session.lastUser && id !== session.lastUser.id) {
+      // Someone else signed in. Only a fresh page is sure to hold nothing of the previous user.
+      location.replace('/')
+    } else if (status === 'active') {
+      startEvents(id)
+    }
+  })
 }

@@ -10,6 +10,7 @@ import { toast } from '@/ui/toast'
 import UiAlert from '@/ui/UiAlert.vue'
 import UiButton from '@/ui/UiButton.vue'
 import UiInput from '@/ui/UiInput.vue'
+import PasswordByMail from './PasswordByMail.vue'
 import { t } from './text'
 
 const session = useSession()
@@ -23,7 +24,8 @@ const change = useAction(async () => {
 </script>
 
 <template>
-  <PageSection :title="t('password.title')" :description="t('password.description')">
+  <PasswordByMail v-if="session.user && !session.user.has_password" :email="session.user.email" />
+  <PageSection v-else :title="t('password.title')" :description="t('password.description')">
     <form class="grid gap-4 sm:grid-cols-2" @submit.prevent="change.run">
       <!-- Tells password managers which entry to update. -->
       <input :value="session.user?.email" autocomplete="username" hidden />

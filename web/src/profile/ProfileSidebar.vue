@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Link2, MonitorSmartphone, ShieldCheck, UserRound } from '@lucide/vue'
+import { Link2, MonitorSmartphone, ShieldCheck, TriangleAlert, UserRound } from '@lucide/vue'
 import { t as security } from '@/security/text'
 import { useInstance } from '@/shell/instance'
 import SectionSidebar from '@/shell/SectionSidebar.vue'
@@ -16,6 +16,7 @@ const instance = useInstance()
     <template v-if="!instance.info?.no_auth">
       <SidebarLink to="/profile/sessions" :icon="MonitorSmartphone">{{ security('sessions.title') }}</SidebarLink>
       <SidebarLink to="/profile/accounts" :icon="Link2">{{ security('accounts.title') }}</SidebarLink>
+      <SidebarLink to="/profile/danger" :icon="TriangleAlert">{{ t('danger.title') }}</SidebarLink>
     </template>
   </SectionSidebar>
 </template>

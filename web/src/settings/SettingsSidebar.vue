@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Boxes, Wrench } from '@lucide/vue'
+import { Boxes, UsersRound, Wrench } from '@lucide/vue'
 import SectionSidebar from '@/shell/SectionSidebar.vue'
 import SidebarLink from '@/shell/SidebarLink.vue'
 import { t } from './text'
@@ -9,5 +9,6 @@ import { t } from './text'
   <SectionSidebar :title="t('title')">
     <SidebarLink to="/settings/models" :icon="Boxes">{{ t('models') }}</SidebarLink>
     <SidebarLink to="/settings/tools" :icon="Wrench">{{ t('tools') }}</SidebarLink>
+    <SidebarLink to="/settings/teams" :icon="UsersRound">{{ t('teams') }}</SidebarLink>
   </SectionSidebar>
 </template>

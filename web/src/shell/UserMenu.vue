@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { ChevronsUpDown, LogOut, Settings, UserRound } from '@lucide/vue'
+import { ChevronsUpDown, LayoutDashboard, LogOut, Settings, UserRound } from '@lucide/vue'
 import { computed } from 'vue'
 import { useRouter } from 'vue-router'
 import { useSession } from '@/account/session'
@@ -16,6 +16,9 @@ const instance = useInstance()
 const items = computed<MenuItem[]>(() => [
   { label: t('profile'), icon: UserRound, select: () => router.push('/profile') },
   { label: t('settings'), icon: Settings, select: () => router.push('/settings') },
+  ...(session.user?.admin
+    ? [{ label: t('dashboard'), icon: LayoutDashboard, select: () => router.push('/dashboard') }]
+    : []),
   ...(instance.info?.no_auth
     ? []
     : [{ label: t('signOut'), icon: LogOut, separated: true, select: () => router.push('/auth/logout') }]),

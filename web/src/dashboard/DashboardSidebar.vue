@@ -1,0 +1,12 @@
+<script setup lang="ts">
+import { Users } from '@lucide/vue'
+import SectionSidebar from '@/shell/SectionSidebar.vue'
+import SidebarLink from '@/shell/SidebarLink.vue'
+import { t } from './text'
+</script>
+
+<template>
+  <SectionSidebar :title="t('title')">
+    <SidebarLink to="/dashboard/users" :icon="Users">{{ t('users.title') }}</SidebarLink>
+  </SectionSidebar>
+</template>
