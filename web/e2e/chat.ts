@@ -13,7 +13,7 @@ export function chatIn(page: Page) {
 
   async function send(text: string) {
     await composer.fill(text)
-    await expect(page.getByRole('button', { name: 'Send' })).toBeEnabled()
+    await expect(page.getByRole('button', { name: 'Send', exact: true })).toBeEnabled()
     await composer.press('Enter')
     await expect(page).toHaveURL(/\/c\//)
   }

@@ -80,7 +80,7 @@ test('the picker and the policies decide what may run', async ({ page, chat }) =
   await expect(calls(chat.replies.last())).toContainText(['Refused', 'Refused', 'wants to run echo'])
 })
 
-/** A model that calls a tool in every step, until the user's last word is "Continue". */
+/** A model that calls a tool in every step, until the user's last word is "Continue". Told to "Stumble", it fails after one. */
 function serveRestlessModel() {
   return serve(async (request, response) => {
     if (request.method === 'GET') return void response.end('{"data":[{"id":"restless"}]}')
@@ -90,7 +90,9 @@ function serveRestlessModel() {
       type: 'function',
       function: { name: 'list_services', arguments: '{}' },
     }
-    const choice = JSON.stringify(messages.findLast(({ role }) => role === 'user')).includes('Continue')
+    const asked = JSON.stringify(messages.findLast(({ role }) => role === 'user'))
+    if (asked.includes('Stumble') && messages.at(-1)?.role === 'tool') return void response.writeHead(400).end()
+    const choice = asked.includes('Continue')
       ? { delta: { content: 'All done.' }, finish_reason: 'stop' }
       : { delta: { tool_calls: [{ index: 0, ...lookUp }] }, finish_reason: 'tool_calls' }
     response.writeHead(200, { 'content-type': 'text/event-stream' })
@@ -101,7 +103,11 @@ function serveRestlessModel() {
 test.describe('with a model of one’s own', () => {
   test.use({ as: 'admin' })
 
-  test('an answer pauses at the step limit, and a model without tools says so', async ({ page, chat, api }) => {
+  test('Continue follows the step limit or a failure, and a model without tools says so', async ({
+    page,
+    chat,
+    api,
+  }) => {
     const model = await serveRestlessModel()
     try {
       const { id } = await api('POST', '/providers', { name: 'own', base_url: `http://${model.host}/v1` })
@@ -119,6 +125,12 @@ test.describe('with a model of one’s own', () => {
       await press(page, 'Continue')
       await expect(chat.answers).toHaveText('All done.')
       await expect(chat.button('Continue')).toBeHidden()
+
+      await chat.send('Stumble')
+      await expect(chat.replies.last()).toHaveAttribute('data-status', 'failed')
+      await press(page, 'Continue')
+      await expect(chat.answers).toHaveText(['All done.', 'All done.'])
+      await expect(calls(chat.replies.nth(2))).toContainText('Looked up services')
 
       await choose('plain')
       await press(page, 'No tools')

@@ -10,7 +10,7 @@ test('workers run beside the chat, ask, report, and can be stopped', async ({ pa
   const transcript = page.getByRole('dialog', { name: 'Worker' })
   const [halfway, never] = [hold(), hold()]
   await chat.ask(
-    spawn('File the minutes', `${call('echo', { text: 'minutes' })}${call('add_note', { text: 'Minutes' })}`) +
+    spawn('File the minutes', call('echo', { text: 'minutes' }) + call('add_note', { text: 'Minutes' })) +
       spawn('Compare the offers', `[[say]] Reading. ${halfway.at} [[say]] Comparing. ${never.at}`),
   )
   await expect(cards(filing)).toHaveAccessibleName('A worker wants to run add_note on notes')
