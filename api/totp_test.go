@@ -99,7 +99,8 @@ func TestEveryCodeWorksOnce(t *testing.T) {
 	browser.Refused(422, "wrong_code", http.MethodPost, "/session/code", codes.first)
 	app.Visitor().Refused(403, "sign_in_expired", http.MethodPost, "/session/code", codes.next)
 
-	for _, code := range []object{codes.next, {"code": " " + strings.ToUpper(codes.backup[0])}} {
+	misread := strings.NewReplacer("o", "0", "l", "1", "b", "8", "-", " ").Replace(codes.backup[0])
+	for _, code := range []object{codes.next, {"code": " " + strings.ToUpper(misread)}} {
 		var accepted atomic.Int32
 		var racing sync.WaitGroup
 		for _, url := range []string{app.URL, replica.URL, app.URL} {

@@ -29,6 +29,9 @@ const (
 
 var errWrongCode = problem.New(problem.Invalid, "wrong_code", "The code is not right, or has been used.")
 
+// lookalikes are the digits that no backup code has, and the letters that are mistaken for them.
+var lookalikes = strings.NewReplacer("0", "o", "1", "l", "8", "b")
+
 type authenticator struct {
 	UserID   uuid.UUID
 	Secret   []byte
@@ -51,7 +54,7 @@ func (s *Store) Spend(ctx context.Context, userID uuid.UUID, code string) error 
 		if len(code) == appCodeDigits {
 			return s.spendAppCode(ctx, tx, app, code)
 		}
-		spent, err := tx.Exec(ctx, `DELETE FROM backup_codes WHERE user_id = $1 AND code_hash = $2`, userID, hashBackupCode(userID, code))
+		spent, err := tx.Exec(ctx, `DELETE FROM backup_codes WHERE user_id = $1 AND code_hash = $2`, userID, hashBackupCode(userID, lookalikes.Replace(code)))
 		if err == nil && spent.RowsAffected() == 0 {
 			return errWrongCode
 		}
