@@ -11,6 +11,7 @@ import (
 	"go.temporal.io/sdk/temporal"
 
 	"planchat/internal/account"
+	"planchat/internal/connection"
 	"planchat/internal/conversation"
 	"planchat/internal/gate"
 	"planchat/internal/mail"
@@ -22,10 +23,11 @@ const heartbeatInterval = time.Second
 
 // Activities holds what the activities work with. Its method names are in workflow histories, and never change.
 type Activities struct {
-	Accounts *account.Store
-	Mailer   *mail.Mailer
-	Turns    *turn.Runner
-	Gate     *gate.Gate
+	Accounts    *account.Store
+	Mailer      *mail.Mailer
+	Turns       *turn.Runner
+	Connections *connection.Store
+	Gate        *gate.Gate
 }
 
 // Advance takes the next step of a conversation or a worker.

@@ -98,6 +98,7 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 	team := create("/teams", object{"name": private})
 	teamInvitation := create("/teams/"+team+"/invitations", addressed(private+"@example.com"))
 	invitation := create("/admin/invitations", addressed(private+"@example.com"))
+	connector := create("/connectors", object{"name": private, "url": guardedURL, "auth": "oauth", "team_id": team})
 	ownerID := idOf(owner)
 
 	of := func(body any, ids ...string) accessCase { return accessCase{notFound, ids, body} }
@@ -200,6 +201,19 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 		"client_set_settings": {want: own, body: object{"purchases": true}},
 		"consent_read":        {want: own, body: object{"query": ""}},
 		"consent_decide":      {want: own, body: object{"query": "", "decision": "allow"}},
+
+		"connector_list":       {want: own},
+		"connector_get_setup":  {want: own},
+		"connector_create":     of(object{"name": "mine", "url": openURL, "team_id": team}),
+		"connector_test":       of(object{"connector_id": connector}),
+		"connector_get":        of(nil, connector),
+		"connector_get_health": of(nil, connector),
+		"connector_update":     of(object{"name": "taken"}, connector),
+		"connector_delete":     of(nil, connector),
+		"connector_switch":     of(object{"on": false}, connector),
+		"connector_publish":    of(object{"on": true}, connector),
+		"connector_connect":    of(nil, connector),
+		"connector_disconnect": of(nil, connector),
 
 		"model_list":             {want: own},
 		"provider_list_presets":  {want: own},

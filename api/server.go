@@ -18,6 +18,7 @@ import (
 	"planchat/internal/authserver"
 	"planchat/internal/budget"
 	"planchat/internal/config"
+	"planchat/internal/connector"
 	"planchat/internal/conversation"
 	"planchat/internal/feed"
 	"planchat/internal/file"
@@ -43,6 +44,7 @@ type Server struct {
 	Teams         *team.Store
 	Conversations *conversation.Store
 	Providers     *provider.Registry
+	Connectors    *connector.Directory
 	Calls         *toolcall.Store
 	Tools         *toolbox.Box
 	Files         *file.Store
@@ -78,6 +80,7 @@ func (s *Server) Handler() (http.Handler, error) {
 	})
 	s.mountSingleSignOn(router)
 	s.mountMCP(router)
+	s.mountConnections(router)
 	router.Get("/logo", s.serveLogo)
 	router.NotFound(ui.ServeHTTP)
 	return router, nil
@@ -124,6 +127,8 @@ func (s *Server) mountOperations(router chi.Router) {
 	s.registerAssistant()
 	s.registerEvents()
 	s.registerServices()
+	s.registerConnectors()
+	s.registerConnections()
 	s.registerCalls()
 	s.registerApprovals()
 	s.registerClients()

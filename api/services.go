@@ -16,10 +16,11 @@ import (
 
 // Service is an MCP server that the assistant can use for you.
 type Service struct {
-	ID          string `json:"id" doc:"It never changes, while the name may."`
-	Name        string `json:"name"`
-	Description string `json:"description"`
-	Kind        string `json:"kind"`
+	ID          string            `json:"id" doc:"It never changes, while the name may."`
+	Name        string            `json:"name"`
+	Description string            `json:"description"`
+	Kind        string            `json:"kind"`
+	Unavailable *connector.Reason `json:"unavailable,omitempty" doc:"Why you can't use it now."`
 }
 
 // BuiltinTool is one of planchat's own tools.
@@ -62,7 +63,9 @@ func (s *Server) registerServices() {
 		Access: signedIn, Risk: risk.ReadOnly,
 	}, func(ctx context.Context, caller account.Caller, _ *nothing) (*body[paging.List[Service]], error) {
 		services, err := s.Tools.Directory.Services(ctx, caller.ID)
-		return answer(whole(services, func(service tool.Service) Service { return Service(service) }), err)
+		return answer(whole(services, func(service tool.Service) Service {
+			return Service{service.ID, service.Name, service.Description, service.Kind, connector.ReasonOf(service.Unavailable)}
+		}), err)
 	})
 
 	register(s, operation{

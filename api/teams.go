@@ -89,7 +89,7 @@ func (s *Server) registerTeams() {
 		ID: "team_delete", Method: remove, Path: "/teams/{id}", Summary: "Delete a team and what it owns",
 		Access: signedIn, Risk: risk.Destructive,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*nothing, error) {
-		return nil, s.Teams.Delete(ctx, caller.ID, in.ID)
+		return nil, s.membersLeft(ctx, s.Teams.Delete(ctx, caller.ID, in.ID))
 	})
 
 	register(s, operation{
@@ -110,6 +110,14 @@ func (s *Server) registerTeams() {
 		ID: "team_remove_member", Method: remove, Path: "/teams/{id}/members/{user_id}", Summary: "Remove a member, or leave a team",
 		Access: signedIn, Risk: risk.Destructive,
 	}, func(ctx context.Context, caller account.Caller, in *ByMember) (*nothing, error) {
-		return nil, s.Teams.RemoveMember(ctx, caller.ID, in.ID, in.UserID)
+		return nil, s.membersLeft(ctx, s.Teams.RemoveMember(ctx, caller.ID, in.ID, in.UserID))
 	})
+}
+
+// membersLeft follows a change that has ended memberships, so that their open approvals go now and not with the next sweep.
+func (s *Server) membersLeft(ctx context.Context, changeErr error) error {
+	if changeErr != nil {
+		return changeErr
+	}
+	return s.Connectors.WithdrawLost(ctx)
 }

@@ -29,6 +29,8 @@ func (c *Client) Send(ctx context.Context, item outbox.Item) (err error) {
 		err = c.ring(ctx, wait(id))
 	case outbox.WakeCall:
 		err = c.ring(ctx, clientCall(id))
+	case outbox.WakeConnectorOAuth:
+		err = c.ring(ctx, story{"connector-oauth/" + id.String(), workflows.ConnectorOAuth, id})
 	case outbox.NameConversation:
 		options := c.start("title/" + id.String())
 		options.WorkflowIDReusePolicy = enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE

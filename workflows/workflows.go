@@ -18,7 +18,9 @@ import (
 var act *activities.Activities
 
 // All lists the workflows that a worker runs.
-func All() []any { return []any{Conversation, Worker, ClientCall, Wait, Title, Mail, StopUser, RemoveUser} }
+func All() []any {
+	return []any{Conversation, Worker, ClientCall, Wait, ConnectorOAuth, Title, Mail, StopUser, RemoveUser}
+}
 
 // heartbeatTimeout is how long a dead worker goes unnoticed.
 const heartbeatTimeout = 5 * time.Second

@@ -49,6 +49,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		serveCommand(&flags), workerCommand(&flags), servicesCommand(&flags), migrateCommand(&flags),
 		group("user", "Manage accounts", userAddCommand(&flags), userResetCommand(&flags)),
+		group("key", "Manage the encryption key", keyRotateCommand(&flags)),
 		group("token", "Manage API tokens", tokenCreateCommand(&flags)),
 		&cobra.Command{
 			Use:   "version",

@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"planchat/internal/database"
 	"planchat/internal/wake"
 )
 
@@ -23,6 +24,12 @@ const (
 type packet struct {
 	From  uuid.UUID `json:"from"`
 	Notes []note    `json:"notes"`
+}
+
+// Listeners counts the processes that run on a database.
+func Listeners(ctx context.Context, q database.Querier) (count int, err error) {
+	err = q.QueryRow(ctx, `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND query = $1`, "LISTEN "+channel).Scan(&count)
+	return count, err
 }
 
 func (b *Bus) stayConnected(ctx context.Context, use func(context.Context, *pgx.Conn) error) {

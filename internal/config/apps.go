@@ -27,12 +27,16 @@ type App struct {
 
 // MCP is how an app's server is reached: at a URL, or by starting a command.
 type MCP struct {
-	URL     string            `toml:"url"`
-	Auth    string            `toml:"auth"`
-	Command string            `toml:"command"`
-	Args    []string          `toml:"args"`
-	Env     map[string]string `toml:"env"`
-	Dir     string            `toml:"dir"`
+	URL  string `toml:"url"`
+	Auth string `toml:"auth"`
+	// AudienceProjectID is the Zitadel project that the user's token is exchanged for.
+	AudienceProjectID string `toml:"audience_project_id"`
+	// ClientID is planchat's at the app's authorization server, if it was registered there by hand.
+	ClientID string            `toml:"client_id"`
+	Command  string            `toml:"command"`
+	Args     []string          `toml:"args"`
+	Env      map[string]string `toml:"env"`
+	Dir      string            `toml:"dir"`
 	// Isolated gives each user processes of their own, which take one call at a time.
 	Isolated bool `toml:"isolated"`
 }

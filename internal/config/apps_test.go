@@ -7,6 +7,7 @@ import (
 )
 
 const (
+	issuer  = "[auth]\nissuer = 'https://example.com'\nclient_id = 'a'"
 	crm     = "[[apps]]\nname = 'crm'\n"
 	openCRM = crm + "mcp = { url = 'http://127.0.0.1:1/mcp/', auth = 'none' }\n"
 )
@@ -22,8 +23,15 @@ func TestAMistakeInAnAppIsNamedWithItsLine(t *testing.T) {
 		{openCRM + "label = { de = 'Kunden' }", "line 4: apps[0].label.en must be set"},
 		{openCRM + "emails = []", "line 4: apps[0].emails must not be empty"},
 		{openCRM + "emails = [\n'*@a.example',\n'example.com']", "line 6: apps[0].emails[1] must be an address"},
-		{crm + "mcp = { url = 'https://example.com' }", `line 3: apps[0].mcp.auth must be "bearer" or "none": the default, "zitadel", is not`},
-		{crm + "mcp = { url = 'https://example.com', auth = 'oauth' }", `line 3: apps[0].mcp.auth must be "bearer" or "none": "oauth" is not`},
+		{crm + "mcp = { url = 'https://example.com' }\n" + issuer, "line 3: apps[0].mcp needs audience_project_id"},
+		{crm + "mcp = { url = 'https://example.com', audience_project_id = 'a b' }", "line 3: apps[0].mcp.audience_project_id must be the id"},
+		{crm + "mcp = { url = 'https://example.com', auth = 'oauth', audience_project_id = '1' }", `line 3: apps[0].mcp.audience_project_id needs auth = "zitadel"`},
+		{crm + "mcp = { url = 'https://example.com', auth = 'none', client_id = '1' }", `line 3: apps[0].mcp.client_id needs auth = "oauth"`},
+		{openCRM + "[secrets]\napp_client_secrets.crm = 'ZZZZ'", "line 5: secrets.app_client_secrets.crm belongs to no"},
+		{"[connector]\nallow_http = true", "line 2: connector.allow_http needs connector.allowed_ranges"},
+		{"[connector]\nclient_metadata_url = 'https://example.com'", "line 2: connector.client_metadata_url must start with https:// and have a path"},
+		{"[connector.console]\nurl = 'https://example.com'\naudience_project_id = '1'", "line 2: connector.console.url needs auth.issuer"},
+		{"[connector.console]\nurl = 'https://example.com'\n" + issuer, "line 1: connector.console.audience_project_id must be the id"},
 		{crm + "mcp = { url = 'https://example.com', auth = 'basic' }", "line 3: apps[0].mcp.auth must be one of"},
 		{crm + "mcp = { url = 'https://example.com', auth = 'bearer' }", `line 3: apps[0].mcp.auth is "bearer", so secrets.app_tokens needs`},
 		{crm + "mcp = { url = 'https://example.com', command = 'crm' }", "line 3: apps[0].mcp takes a url or a command"},

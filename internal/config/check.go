@@ -30,6 +30,7 @@ func (r *report) check(cfg *Config, opts Options) {
 	r.checkBudgets(cfg.Budgets)
 	r.checkModels(cfg, opts.Presets)
 	r.checkApps(cfg)
+	r.checkConnector(cfg)
 	r.atLeast("tools.approval_lifetime", cfg.Tools.ApprovalLifetime, time.Second)
 	r.atLeast("tools.call_timeout", cfg.Tools.CallTimeout, time.Second)
 	r.checkWeb(&cfg.Web)

@@ -38,7 +38,7 @@ func (r *report) checkApps(cfg *Config) {
 		}
 		r.checkLink(key, app)
 		r.checkEmails(key+".emails", app.Emails)
-		r.checkMCP(key, app, cfg.Secrets)
+		r.checkMCP(key, app, cfg)
 		r.checkRisks(key, app)
 		apps[app.Name] = *app
 	}
@@ -50,6 +50,11 @@ func (r *report) checkApps(cfg *Config) {
 			r.fail(key, `belongs to no [[apps]] entry with auth = "bearer"`)
 		} else if !httpguts.ValidHeaderFieldValue(cfg.Secrets.AppTokens[name]) {
 			r.fail(key, "must be on one line")
+		}
+	}
+	for name, secret := range cfg.Secrets.AppClientSecrets {
+		if cfg.Secrets.AppClientSecrets[name] = strings.TrimSpace(secret); apps[name].MCP.ClientID == "" {
+			r.fail("secrets.app_client_secrets."+name, "belongs to no [[apps]] entry with a client_id")
 		}
 	}
 	for name, env := range cfg.Secrets.AppEnv {
@@ -86,7 +91,7 @@ func (r *report) checkEmails(key string, patterns []string) {
 	}
 }
 
-func (r *report) checkMCP(appKey string, app *App, secrets Secrets) {
+func (r *report) checkMCP(appKey string, app *App, cfg *Config) {
 	key, mcp := appKey+".mcp", &app.MCP
 	_, written := r.places[key]
 	switch {
@@ -94,12 +99,13 @@ func (r *report) checkMCP(appKey string, app *App, secrets Secrets) {
 		r.fail(key, "takes a url or a command, not both")
 	case mcp.URL != "":
 		r.exactURL(key+".url", &mcp.URL)
-		r.checkAppAuth(key+".auth", *app, secrets)
+		r.checkAppAuth(key, app, cfg)
 		r.needs(key, "mcp.command", "args", "env", "dir", "isolated")
 	case mcp.Command != "":
 		if mcp.Auth != "" && mcp.Auth != AuthNone {
 			r.fail(key+".auth", "needs mcp.url: a command gets its credentials from secrets.app_env")
 		}
+		r.needs(key, "mcp.url", "audience_project_id", "client_id")
 		if strings.Contains(mcp.Command, "/") {
 			r.path(key+".command", &mcp.Command)
 		}
@@ -112,19 +118,23 @@ func (r *report) checkMCP(appKey string, app *App, secrets Secrets) {
 	}
 }
 
-func (r *report) checkAppAuth(key string, app App, secrets Secrets) {
-	switch auth := cmp.Or(app.MCP.Auth, AuthZitadel); auth {
-	case AuthNone:
-	case AuthBearer:
-		if strings.TrimSpace(secrets.AppTokens[app.Name]) == "" {
-			r.fail(key, "is %q, so secrets.app_tokens needs a token for %q", auth, app.Name)
-		}
-	case AuthZitadel:
-		r.fail(key, `must be "bearer" or "none": the default, "zitadel", is not supported yet`)
-	case AuthOAuth:
-		r.fail(key, `must be "bearer" or "none": "oauth" is not supported yet`)
-	default:
-		r.oneOf(key, auth, AuthBearer, AuthNone)
+func (r *report) checkAppAuth(key string, app *App, cfg *Config) {
+	mcp := &app.MCP
+	mcp.Auth, mcp.ClientID = cmp.Or(mcp.Auth, AuthZitadel), strings.TrimSpace(mcp.ClientID)
+	r.oneOf(key+".auth", mcp.Auth, AuthZitadel, AuthBearer, AuthOAuth, AuthNone)
+	if mcp.Auth == AuthBearer && strings.TrimSpace(cfg.Secrets.AppTokens[app.Name]) == "" {
+		r.fail(key+".auth", "is %q, so secrets.app_tokens needs a token for %q", mcp.Auth, app.Name)
+	}
+	if mcp.Auth != AuthOAuth {
+		r.needs(key, `auth = "oauth"`, "client_id")
+	}
+	switch {
+	case mcp.Auth != AuthZitadel:
+		r.needs(key, `auth = "zitadel"`, "audience_project_id")
+	case mcp.AudienceProjectID != "":
+		r.checkProjectID(key+".audience_project_id", &mcp.AudienceProjectID)
+	case cfg.Auth.Issuer != "": // With no issuer the app is unavailable, and says so.
+		r.fail(key, `needs audience_project_id, or an auth other than "zitadel", the default`)
 	}
 }
 

@@ -17,6 +17,7 @@ type Config struct {
 	Models    Models     `toml:"models"`
 	Providers []Provider `toml:"providers"`
 	Apps      []App      `toml:"apps"`
+	Connector Connector  `toml:"connector"`
 	Tools     Tools      `toml:"tools"`
 	Web       Web        `toml:"web"`
 	Secrets   Secrets    `toml:"secrets"`
@@ -151,6 +152,7 @@ type Secrets struct {
 	PostmarkToken          string                       `toml:"postmark_token"`
 	SMTPPassword           string                       `toml:"smtp_password"`
 	AppTokens              map[string]string            `toml:"app_tokens"`
+	AppClientSecrets       map[string]string            `toml:"app_client_secrets"`
 	AppEnv                 map[string]map[string]string `toml:"app_env"`
 	TemporalAPIKey         string                       `toml:"temporal_api_key"`
 }
@@ -158,16 +160,17 @@ type Secrets struct {
 // Default returns the settings that apply where no file says otherwise.
 func Default() Config {
 	return Config{
-		Server:   Server{Listen: "127.0.0.1:8080", LogLevel: "info"},
-		Database: Database{MaxConnections: 16},
-		Temporal: Temporal{Namespace: "default", TaskQueue: "planchat"},
-		Auth:     defaultAuth(),
-		Signup:   Signup{Policy: SignupByInvitation},
-		Mail:     Mail{SMTPSecurity: SMTPStartTLS, PostmarkURL: "https://api.postmarkapp.com", PostmarkStream: "outbound"},
-		Chat:     Chat{Titles: true},
-		Agents:   Agents{MaxSteps: 25},
-		Models:   Models{PersonalProviders: true, SilenceTimeout: Duration{60 * time.Second}},
-		Tools:    Tools{ApprovalLifetime: Duration{7 * 24 * time.Hour}, CallTimeout: Duration{10 * time.Minute}},
-		Web:      Web{Name: "planchat"},
+		Server:    Server{Listen: "127.0.0.1:8080", LogLevel: "info"},
+		Database:  Database{MaxConnections: 16},
+		Temporal:  Temporal{Namespace: "default", TaskQueue: "planchat"},
+		Auth:      defaultAuth(),
+		Signup:    Signup{Policy: SignupByInvitation},
+		Mail:      Mail{SMTPSecurity: SMTPStartTLS, PostmarkURL: "https://api.postmarkapp.com", PostmarkStream: "outbound"},
+		Chat:      Chat{Titles: true},
+		Agents:    Agents{MaxSteps: 25},
+		Models:    Models{PersonalProviders: true, SilenceTimeout: Duration{60 * time.Second}},
+		Connector: Connector{UserConnectors: true},
+		Tools:     Tools{ApprovalLifetime: Duration{7 * 24 * time.Hour}, CallTimeout: Duration{10 * time.Minute}},
+		Web:       Web{Name: "planchat"},
 	}
 }

@@ -49,7 +49,7 @@ func TestAUserReachesOnlyTheServicesAndToolsMeantForThem(t *testing.T) {
 		{Name: "theirs", MCP: at, Emails: []string{"*@other.example"}},
 		{Name: "link", URL: "https://example.com"},
 		{Name: "dead", MCP: config.MCP{Command: t.TempDir() + "/absent"}},
-	}}, "test")
+	}}, Options{Version: "test"})
 	t.Cleanup(d.Close)
 
 	services, err := d.Services(t.Context(), user.ID)

@@ -1,4 +1,5 @@
-// Package connector reaches MCP servers, and hands their tools to the gate.
+// Package connector reaches MCP servers, and hands their tools to the gate. They are the operator's apps,
+// the deployments that a console names, and the connectors that users add.
 //
 // A call that writes is sent once at most. Its error wraps [tool.ErrNotSent] only if the server cannot have begun it.
 // What the server itself says of a call, a failure too, is a result. Any other error leaves the outcome unknown.
@@ -6,34 +7,77 @@ package connector
 
 import (
 	"context"
+	"log/slog"
+	"net/http"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/google/uuid"
 
 	"planchat/internal/account"
 	"planchat/internal/config"
+	"planchat/internal/connection"
 	"planchat/internal/database"
 	"planchat/internal/gate"
+	"planchat/internal/netguard"
+	"planchat/internal/outbox"
 	"planchat/internal/problem"
+	"planchat/internal/secret"
+	"planchat/internal/sso"
 	"planchat/internal/tool"
+	"planchat/internal/toolcall"
 )
 
 // ErrNoService is also the answer for a service that the user may not reach.
 var ErrNoService = problem.Missing("service")
 
-// Directory knows which services each user can reach. It connects to each when it is first needed.
-type Directory struct {
-	accounts *account.Store
-	apps     []*service
+// Options are what a [Directory] works with. Apps with a command, a bearer token or no auth need only Version.
+type Options struct {
+	// Version is what planchat tells servers of itself.
+	Version string
+	// Box is nil without an encryption key.
+	Box    *secret.Box
+	SSO    *sso.Service
+	Calls  *toolcall.Store
+	Outbox *outbox.Outbox
+	// Network replaces the resolver and the dialer in tests.
+	Network netguard.Options
 }
 
-// NewDirectory returns the services of the config. version is what planchat tells them of itself.
-func NewDirectory(db *database.DB, cfg config.Config, version string) *Directory {
-	d := &Directory{accounts: account.NewStore(db, account.Options{})}
+// Directory knows which services each user can reach. It connects to each when it is first needed.
+type Directory struct {
+	Connections *connection.Store
+
+	db       *database.DB
+	cfg      config.Config
+	options  Options
+	accounts *account.Store
+	// guard carries what goes to an address that is not the operator's, and direct the rest.
+	guard  *netguard.Guard
+	direct *http.Transport
+	// apps are those that everyone reaches with the same credentials, by name.
+	apps    map[string]*service
+	live    live
+	console console
+}
+
+// NewDirectory contacts no server.
+func NewDirectory(db *database.DB, cfg config.Config, options Options) *Directory {
+	options.Network.AllowHTTP = cfg.Connector.AllowHTTP
+	for _, allowed := range cfg.Connector.AllowedRanges {
+		options.Network.Allowed = append(options.Network.Allowed, allowed.Prefix)
+	}
+	d := &Directory{
+		db: db, cfg: cfg, options: options, accounts: account.NewStore(db, account.Options{}),
+		guard: netguard.New(options.Network), direct: newTransport(), apps: map[string]*service{},
+	}
+	d.Connections = &connection.Store{DB: db, Box: options.Box, Outbox: options.Outbox, Calls: options.Calls, Config: cfg, Guard: d.guard, Direct: d.direct}
 	for _, app := range cfg.Apps {
-		if app.IsService() {
-			d.apps = append(d.apps, newService(app, cfg.Secrets, version))
+		if app.IsService() && !isPersonal(app.MCP.Auth) {
+			d.apps[app.Name] = newService(app, cfg.Secrets, options.Version)
+		} else if reason := d.cannotStart(app.MCP.Auth); reason != nil {
+			slog.Warn("An app is not started. "+reason.Message, "service", app.Name)
 		}
 	}
 	return d
@@ -45,30 +89,46 @@ func (d *Directory) Close() {
 	for _, app := range d.apps {
 		closing.Go(app.close)
 	}
+	d.live.close()
 	closing.Wait()
+	d.guard.CloseIdleConnections()
+	d.direct.CloseIdleConnections()
 }
 
-// Services lists what a user can reach, in the order of the config. It asks none of them.
+// Sweep lets go of what is no longer used, and ends the approvals and questions of those who have lost a connector.
+func (d *Directory) Sweep(ctx context.Context) error {
+	d.live.evict(time.Now())
+	d.console.forget(time.Now())
+	return d.WithdrawLost(ctx)
+}
+
+// Services lists what a user has and has not switched off: apps in the order of the config, deployments, connectors. It asks none of them.
 func (d *Directory) Services(ctx context.Context, userID uuid.UUID) ([]tool.Service, error) {
-	reachable, err := d.admitting(ctx, userID, d.apps)
-	services := make([]tool.Service, len(reachable))
-	for i, service := range reachable {
-		services[i] = service.Service
+	entries, err := d.entries(ctx, userID)
+	services := make([]tool.Service, 0, len(entries))
+	for _, e := range entries {
+		if !e.off {
+			services = append(services, e.Service)
+		}
 	}
 	return services, err
 }
 
-// Tools lists a service's tools, in the server's order.
+// Tools lists a service's tools, in the server's order. Its error is a [*tool.Blocked] if the user must connect first.
 func (d *Directory) Tools(ctx context.Context, userID uuid.UUID, serviceID string) ([]gate.Tool, error) {
-	named := slices.DeleteFunc(slices.Clone(d.apps), func(s *service) bool { return s.ID != serviceID })
-	reachable, err := d.admitting(ctx, userID, named)
+	entries, err := d.entries(ctx, userID)
 	if err != nil {
 		return nil, err
 	}
-	if len(reachable) == 0 {
+	i := slices.IndexFunc(entries, func(e entry) bool { return e.ID == serviceID && !e.off })
+	if i < 0 {
 		return nil, ErrNoService
 	}
-	listed, err := reachable[0].tools(ctx)
+	reached, err := d.reach(ctx, entries[i])
+	if err != nil {
+		return nil, err
+	}
+	listed, err := reached.tools(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -79,15 +139,4 @@ func (d *Directory) Tools(ctx context.Context, userID uuid.UUID, serviceID strin
 		}
 	}
 	return tools, nil
-}
-
-func (d *Directory) admitting(ctx context.Context, userID uuid.UUID, services []*service) ([]*service, error) {
-	if !slices.ContainsFunc(services, func(s *service) bool { return len(s.app.Emails) > 0 }) {
-		return services, nil
-	}
-	user, err := d.accounts.ByID(ctx, userID)
-	if err != nil {
-		return nil, err
-	}
-	return slices.DeleteFunc(slices.Clone(services), func(s *service) bool { return !s.app.Admits(user.Email) }), nil
 }

@@ -20,7 +20,8 @@ var (
 	errUnreachable  = fault("service_unreachable", "can't be reached.")
 	errSilent       = fault("service_timeout", "did not answer in time.")
 	errBroke        = fault("service_interrupted", "broke off before it answered.")
-	errCredentials  = fault("service_unauthorized", "refused planchat's credentials. An admin can check its token.")
+	errCredentials  = fault("service_unauthorized", "refused planchat's credentials. Whoever set it up can check them.")
+	errGuarded      = fault(errNotAllowed.Code, "is not at a public https address, or one that the operator allows.")
 	errBusy         = fault("service_busy", "is busy. Try again later.")
 	errUnreadable   = fault("service_unreadable", "sent an answer that is not valid MCP.")
 	errTooLarge     = fault("service_answer_too_large", "sent an answer of more than %d MB. Ask it for less at once.", maxAnswerBytes>>20)
@@ -77,7 +78,8 @@ func worthRepeating(err error) bool {
 		return status.sessionGone || status.code >= http.StatusInternalServerError
 	}
 	_, isFault := errors.AsType[*faultError](err)
-	return !isFault && !errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, context.Canceled)
+	_, explained := problem.As(err)
+	return !isFault && !explained && !errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, context.Canceled)
 }
 
 // serverError returns the JSON-RPC error with which the server answered, if it did.

@@ -25,14 +25,18 @@ const (
 
 // endpoint is the route to a server on Streamable HTTP.
 type endpoint struct {
-	url       string
-	token     string
-	userAgent string
-	network   *http.Transport
+	url         string
+	credentials credentials
+	hide        *hider
+	userAgent   string
+	network     http.RoundTripper
+	// own is the network, if no other endpoint uses it.
+	own *http.Transport
 }
 
-func newEndpoint(url, token, version string) *endpoint {
-	return &endpoint{url: url, token: token, userAgent: "planchat/" + version, network: &http.Transport{
+// newTransport is for the addresses that the operator gives.
+func newTransport() *http.Transport {
+	return &http.Transport{
 		Proxy:                  http.ProxyFromEnvironment,
 		DialContext:            (&net.Dialer{Timeout: connectTimeout}).DialContext,
 		ForceAttemptHTTP2:      true,
@@ -41,10 +45,14 @@ func newEndpoint(url, token, version string) *endpoint {
 		TLSHandshakeTimeout:    connectTimeout,
 		MaxResponseHeaderBytes: 256 << 10,
 		HTTP2:                  &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
-	}}
+	}
 }
 
-func (e *endpoint) close() { e.network.CloseIdleConnections() }
+func (e *endpoint) close() {
+	if e.own != nil {
+		e.own.CloseIdleConnections()
+	}
+}
 
 func (e *endpoint) transport(interrupted func(broke bool)) mcp.Transport {
 	c := &courier{endpoint: e, interrupted: interrupted}
@@ -82,21 +90,11 @@ func (c *courier) RoundTrip(req *http.Request) (*http.Response, error) {
 		req.URL = moved
 	}
 	req.Header.Set("User-Agent", c.userAgent)
-	if c.token != "" {
-		req.Header.Set("Authorization", "Bearer "+c.token)
-	}
 	tracked := deliveryOf(req.Context())
-	switch {
-	case tracked == nil && req.Method == http.MethodGet, req.Header.Get("Mcp-Method") == "subscriptions/listen":
+	if tracked == nil && req.Method == http.MethodGet || req.Header.Get("Mcp-Method") == "subscriptions/listen" {
 		return c.listen(req)
-	case tracked != nil && req.Method == http.MethodPost:
-		body := &watchedBody{ReadCloser: req.Body, sent: &tracked.sent}
-		defer body.seal()
-		// Without GetBody, net/http can't repeat the request.
-		req.Body, req.GetBody = body, nil
 	}
-
-	resp, err := c.network.RoundTrip(req)
+	resp, err := c.authorized(req, tracked)
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +139,7 @@ func (c *courier) listen(req *http.Request) (*http.Response, error) {
 	first := !c.listening.Swap(true)
 	ctx, cancel := context.WithCancel(req.Context())
 	timer := time.AfterFunc(newsTimeout, cancel)
-	resp, err := c.network.RoundTrip(req.WithContext(ctx))
+	resp, err := c.authorized(req.WithContext(ctx), nil)
 	timer.Stop()
 	if err == nil && resp.StatusCode == http.StatusOK {
 		resp.Body = &stream{ReadCloser: resp.Body, closed: cancel, ended: func(err error) { c.interrupted(!errors.Is(err, io.EOF)) }}

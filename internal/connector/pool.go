@@ -233,6 +233,13 @@ func (p *pool) close() {
 	p.working.Wait()
 }
 
+// busy reports whether anything is under way.
+func (p *pool) busy() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.opening) > 0 || slices.ContainsFunc(p.sessions, (*session).busy)
+}
+
 // callWith finds the call that a progress token stands for.
 func (p *pool) callWith(s *session, token string) *openCall {
 	p.mu.Lock()

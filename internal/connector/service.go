@@ -4,8 +4,8 @@ import (
 	"context"
 	"log/slog"
 	"maps"
+	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -21,8 +21,6 @@ const (
 	maxAnswerBytes = 32 << 20
 	maxProcesses   = 8
 	maxSessions    = 256
-	// minSecretBytes keeps a setting such as "1", which is among the secrets, from being blanked out of every text.
-	minSecretBytes = 6
 )
 
 // route is the way to a server.
@@ -42,9 +40,8 @@ type service struct {
 	route   route
 	pool    *pool
 	catalog catalog
-	// hide blanks the service's secrets out of what it says in errors and logs.
-	hide *strings.Replacer
-	log  *slog.Logger
+	hide    *hider
+	log     *slog.Logger
 	// patience is connectTimeout, except in tests.
 	patience time.Duration
 
@@ -52,23 +49,38 @@ type service struct {
 	end  context.CancelFunc
 }
 
+// newService is for an app that everyone reaches with the same credentials.
 func newService(app config.App, secrets config.Secrets, version string) *service {
-	token, secretEnv := secrets.AppTokens[app.Name], secrets.AppEnv[app.Name]
+	named := tool.Service{ID: appID(app), Name: app.Name, Description: app.Description, Kind: app.Kind}
+	if app.MCP.Command == "" {
+		network := newTransport()
+		s := newRemote(named, app, version, network, fixed(secrets.AppTokens[app.Name]))
+		s.route.(*endpoint).own = network
+		return s
+	}
+	secretEnv := secrets.AppEnv[app.Name]
+	s := unrouted(named, app, version, hiding(slices.Collect(maps.Values(secretEnv))...))
+	s.route, s.pool = newCommand(app.MCP, secretEnv, s.hide, s.log), newPool(s.connect, maxProcesses, app.MCP.Isolated)
+	return s
+}
+
+// newRemote is for a server at a URL.
+func newRemote(named tool.Service, app config.App, version string, network http.RoundTripper, shown credentials) *service {
+	s := unrouted(named, app, version, hiding())
+	if named.Address != "" { // Some servers put a user's key in the address, and errors quote it.
+		s.hide.fixed = []string{named.Address}
+	}
+	s.route = &endpoint{url: app.MCP.URL, credentials: shown, hide: s.hide, userAgent: "planchat/" + version, network: network}
+	s.pool = newPool(s.connect, maxSessions, false)
+	return s
+}
+
+func unrouted(named tool.Service, app config.App, version string, hide *hider) *service {
 	s := &service{
-		Service:  tool.Service{ID: "app:" + app.Name, Name: app.Name, Description: app.Description, Kind: app.Kind},
-		app:      app,
-		version:  version,
-		catalog:  catalog{turn: make(chan struct{}, 1)},
-		hide:     hiding(append(slices.Collect(maps.Values(secretEnv)), token)),
-		log:      slog.With("service", app.Name),
-		patience: connectTimeout,
+		Service: named, app: app, version: version, hide: hide,
+		catalog: catalog{turn: make(chan struct{}, 1)}, log: slog.With("service", named.Name), patience: connectTimeout,
 	}
 	s.life, s.end = context.WithCancel(context.Background())
-	if app.MCP.Command != "" {
-		s.route, s.pool = newCommand(app.MCP, secretEnv, s.hide, s.log), newPool(s.connect, maxProcesses, app.MCP.Isolated)
-	} else {
-		s.route, s.pool = newEndpoint(app.MCP.URL, token, version), newPool(s.connect, maxSessions, false)
-	}
 	return s
 }
 
@@ -76,15 +88,4 @@ func (s *service) close() {
 	s.end()
 	s.pool.close()
 	s.route.close()
-}
-
-func hiding(secrets []string) *strings.Replacer {
-	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
-	var pairs []string
-	for _, secret := range secrets {
-		if len(secret) >= minSecretBytes {
-			pairs = append(pairs, secret, "[secret]")
-		}
-	}
-	return strings.NewReplacer(pairs...)
 }

@@ -131,7 +131,7 @@ func requireParams(next mcp.MethodHandler) mcp.MethodHandler {
 
 // delivery follows one request through the SDK to the route, in its context.
 type delivery struct {
-	// sent is set before the server can have seen any of the request, and never cleared.
+	// sent is set before the server can have seen any of the request. Only the refusal of its token clears it.
 	sent  atomic.Bool
 	abort context.CancelCauseFunc
 }

@@ -69,7 +69,7 @@ func (e *statusError) fault() *faultError {
 	case e.code == http.StatusTooManyRequests:
 		return errBusy
 	case e.code/100 == 3:
-		return fault("service_failed", "redirects to another address. An admin can put that one in the config.")
+		return fault("service_failed", "redirects to another address. Whoever set it up can enter that one.")
 	default:
 		return fault("service_failed", "answered with HTTP status %d (%s).", e.code, http.StatusText(e.code))
 	}

@@ -37,12 +37,12 @@ const (
 type command struct {
 	settings config.MCP
 	env      []string
-	hide     *strings.Replacer
+	hide     *hider
 	log      *slog.Logger
 	children sync.WaitGroup
 }
 
-func newCommand(settings config.MCP, secretEnv map[string]string, hide *strings.Replacer, log *slog.Logger) *command {
+func newCommand(settings config.MCP, secretEnv map[string]string, hide *hider, log *slog.Logger) *command {
 	all := map[string]string{}
 	maps.Copy(all, settings.Env)
 	maps.Copy(all, secretEnv)

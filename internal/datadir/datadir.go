@@ -5,17 +5,11 @@
 package datadir
 
 import (
-	"crypto/rand"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
-
-	"planchat/internal/config"
 )
 
 // Dir is the absolute path of a data directory.
@@ -44,27 +38,6 @@ func (d Dir) Publish(addresses Addresses) error {
 		return fmt.Errorf("encode the server's addresses: %w", err)
 	}
 	return d.write("addresses.json", text)
-}
-
-// EncryptionKey returns the directory's key, and makes it on first use.
-// Only the server that has claimed the directory can be the first.
-func (d Dir) EncryptionKey() (string, error) {
-	const name = "encryption.key"
-	text, err := os.ReadFile(d.path(name))
-	if errors.Is(err, fs.ErrNotExist) {
-		key := make([]byte, 32)
-		_, _ = rand.Read(key) // It never fails.
-		text = []byte(base64.StdEncoding.EncodeToString(key) + "\n")
-		err = d.write(name, text)
-	}
-	if err != nil {
-		return "", fmt.Errorf("load the encryption key: %w", err)
-	}
-	key := strings.TrimSpace(string(text))
-	if !config.IsEncryptionKey(key) {
-		return "", fmt.Errorf("%s is not 32 bytes in base64: restore it from a backup", d.path(name))
-	}
-	return key, nil
 }
 
 // write replaces a file whole or not at all.

@@ -158,6 +158,7 @@ var errInterrupted = problem.New(problem.Upstream, "interrupted", "The server wa
 // fail ends a call that this run has not sent, unless the cause will pass.
 func (g *Gate) fail(ctx context.Context, seen toolcall.Record, cause error) error {
 	refusal, known := problem.As(cause)
+	blocked, isBlocked := errors.AsType[*tool.Blocked](cause)
 	switch {
 	case ctx.Err() != nil:
 		return ErrAgain
@@ -168,6 +169,8 @@ func (g *Gate) fail(ctx context.Context, seen toolcall.Record, cause error) erro
 		switch {
 		case call.Status == toolcall.Running && call.Risk != risk.ReadOnly:
 			call.EndUnknown(errInterrupted.Message)
+		case isBlocked:
+			call.Block(blocked)
 		case known && refusal.Kind == problem.Forbidden:
 			refuse(call, refusal)
 		default:

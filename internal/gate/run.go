@@ -121,7 +121,10 @@ func (r *run) endInFailure(call *toolcall.Locked, failure error) {
 	if unsent {
 		call.Unsent()
 	}
+	blocked, isBlocked := errors.AsType[*tool.Blocked](failure)
 	switch {
+	case isBlocked && (unsent || r.plan.Risk == risk.ReadOnly):
+		call.Block(blocked)
 	case declined && refusal.Kind == problem.Forbidden:
 		refuse(call, refusal)
 	case declined || unsent || r.plan.Risk == risk.ReadOnly:

@@ -47,7 +47,7 @@ func (p plan) signature() string { return digest(p.Service.ID, p.Name, p.Argumen
 
 // definitionHash changes with anything that a service says about its tool, but not with the service's name.
 func (p plan) definitionHash() string {
-	return digest(p.Service.ID, p.Name, p.Description, string(p.Schema), p.Risk, p.Idempotent)
+	return digest(p.Service.ID, p.Service.Address, p.Name, p.Description, string(p.Schema), p.Risk, p.Idempotent)
 }
 
 // fingerprint is what an approval is bound to.

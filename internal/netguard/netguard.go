@@ -1,4 +1,5 @@
-// Package netguard is the HTTP client for addresses that users supply. It speaks only https, to public addresses.
+// Package netguard is the HTTP client for addresses that users supply. It speaks only https, to public addresses,
+// unless the operator has opened a private range.
 //
 // The check is made on the very address that is dialled, at each connection and so after each redirect.
 // A name that later resolves to something else gains nothing, and no proxy is taken from the environment.
@@ -13,6 +14,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,6 +37,8 @@ const (
 type Options struct {
 	// Allowed are private ranges that the operator opens to users.
 	Allowed []netip.Prefix
+	// AllowHTTP admits plain http within Allowed, and nowhere else.
+	AllowHTTP bool
 	// Resolve, Dial and TLS replace the network in tests.
 	Resolve func(ctx context.Context, network, host string) ([]netip.Addr, error)
 	Dial    func(ctx context.Context, network, address string) (net.Conn, error)
@@ -43,8 +47,9 @@ type Options struct {
 
 // Guard is an [http.RoundTripper] with its own pool of connections.
 type Guard struct {
-	options   Options
-	transport *http.Transport
+	options Options
+	// Each scheme has a transport, since they may dial different addresses.
+	secure, plain *http.Transport
 }
 
 // New returns a guard, which is best shared.
@@ -56,9 +61,16 @@ func New(options Options) *Guard {
 		options.Dial = (&net.Dialer{Timeout: dialTimeout}).DialContext
 	}
 	g := &Guard{options: options}
-	g.transport = &http.Transport{
-		DialContext:            g.dial,
-		TLSClientConfig:        options.TLS,
+	g.secure, g.plain = g.transport("https"), g.transport("http")
+	return g
+}
+
+func (g *Guard) transport(scheme string) *http.Transport {
+	return &http.Transport{
+		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+			return g.dial(ctx, scheme, network, address)
+		},
+		TLSClientConfig:        g.options.TLS,
 		ForceAttemptHTTP2:      true,
 		MaxIdleConns:           1024,
 		MaxIdleConnsPerHost:    256,
@@ -67,7 +79,6 @@ func New(options Options) *Guard {
 		MaxResponseHeaderBytes: 256 << 10,
 		HTTP2:                  &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
 	}
-	return g
 }
 
 // Check refuses what can be told from the URL alone, so that a form can say so before anything is saved.
@@ -79,8 +90,42 @@ func (g *Guard) Check(address *url.URL) error {
 	if strings.HasSuffix("."+host, ".localhost") && !g.permits(netip.AddrFrom4([4]byte{127, 0, 0, 1})) {
 		return ErrNotPublic
 	}
-	if address.Scheme != "https" {
+	if address.Scheme != "https" && (address.Scheme != "http" || !g.options.AllowHTTP) {
 		return ErrNotHTTPS
+	}
+	return nil
+}
+
+// Verify is [Guard.Check] with a look at the host's addresses. A host that has none now passes: each connection checks again.
+func (g *Guard) Verify(ctx context.Context, address *url.URL) error {
+	if err := g.Check(address); err != nil {
+		return err
+	}
+	return g.admit(address.Scheme, g.lookUp(ctx, address.Hostname()))
+}
+
+// IsPublicHost reports whether a host has addresses, and only public ones.
+func (g *Guard) IsPublicHost(ctx context.Context, host string) bool {
+	addresses := g.lookUp(ctx, host)
+	return len(addresses) > 0 && !slices.ContainsFunc(addresses, func(address netip.Addr) bool { return !IsPublic(address) })
+}
+
+func (g *Guard) lookUp(ctx context.Context, host string) []netip.Addr {
+	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
+	defer cancel()
+	addresses, _ := g.options.Resolve(ctx, "ip", host) // No answer is no address.
+	return addresses
+}
+
+// admit refuses a host if any of its addresses is not permitted.
+func (g *Guard) admit(scheme string, addresses []netip.Addr) error {
+	for _, address := range addresses {
+		if !g.permits(address) {
+			return ErrNotPublic
+		}
+		if scheme != "https" && !within(g.options.Allowed, address.Unmap()) {
+			return ErrNotHTTPS
+		}
 	}
 	return nil
 }
@@ -93,11 +138,17 @@ func (g *Guard) RoundTrip(req *http.Request) (*http.Response, error) {
 		}
 		return nil, err
 	}
-	return g.transport.RoundTrip(req)
+	if req.URL.Scheme == "http" {
+		return g.plain.RoundTrip(req)
+	}
+	return g.secure.RoundTrip(req)
 }
 
 // CloseIdleConnections empties the pool.
-func (g *Guard) CloseIdleConnections() { g.transport.CloseIdleConnections() }
+func (g *Guard) CloseIdleConnections() {
+	g.secure.CloseIdleConnections()
+	g.plain.CloseIdleConnections()
+}
 
 // Client follows a few redirects. Headers and bodies, which may hold credentials, stay with the host they were meant for.
 func (g *Guard) Client() *http.Client {
@@ -120,7 +171,7 @@ func (g *Guard) permits(address netip.Addr) bool {
 	return IsPublic(address) || within(g.options.Allowed, address.Unmap())
 }
 
-func (g *Guard) dial(ctx context.Context, network, hostAndPort string) (net.Conn, error) {
+func (g *Guard) dial(ctx context.Context, scheme, network, hostAndPort string) (net.Conn, error) {
 	host, port, err := net.SplitHostPort(hostAndPort)
 	if err != nil {
 		return nil, fmt.Errorf("read the address: %w", err)
@@ -129,10 +180,8 @@ func (g *Guard) dial(ctx context.Context, network, hostAndPort string) (net.Conn
 	if err != nil {
 		return nil, fmt.Errorf("look up the host: %w", err)
 	}
-	for _, address := range addresses {
-		if !g.permits(address) {
-			return nil, ErrNotPublic
-		}
+	if err := g.admit(scheme, addresses); err != nil {
+		return nil, err
 	}
 	err = errors.New("it has no address")
 	for _, address := range addresses {

@@ -169,3 +169,35 @@ func TestTheOperatorCanOpenARange(t *testing.T) {
 		t.Errorf("outside the range: error = %v", err)
 	}
 }
+
+func TestASaveLooksAtTheHostsAddressesAndHTTPStaysInTheAllowedRanges(t *testing.T) {
+	var dialled []string
+	guard := netguard.New(netguard.Options{
+		Allowed: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/24")}, AllowHTTP: true,
+		Resolve: func(_ context.Context, _, host string) (found []netip.Addr, _ error) {
+			for _, address := range map[string][]string{"public": {public}, "allowed": {private}, "both": {private, public}, "closed": {public, "10.9.0.1"}}[host] {
+				found = append(found, netip.MustParseAddr(address))
+			}
+			return found, nil
+		},
+		Dial: func(_ context.Context, _, address string) (net.Conn, error) {
+			dialled = append(dialled, address)
+			return nil, net.ErrClosed
+		},
+	})
+	for address, want := range map[string]error{
+		"https://public": nil, "https://both": nil, "http://allowed": nil, "https://unknown": nil,
+		"http://public": netguard.ErrNotHTTPS, "http://both": netguard.ErrNotHTTPS, "ftp://allowed": netguard.ErrNotHTTPS, "https://closed": netguard.ErrNotPublic,
+	} {
+		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil)
+		if err := guard.Verify(t.Context(), request.URL); !errors.Is(err, want) {
+			t.Errorf("saving %s: got %v, want %v", address, err, want)
+		}
+		if want == nil {
+			continue
+		}
+		if _, err := guard.RoundTrip(request); !errors.Is(err, want) || dialled != nil { //nolint:bodyclose // There is no response.
+			t.Errorf("connecting to %s: got %v and dialled %v, want %v", address, err, dialled, want)
+		}
+	}
+}

@@ -33,6 +33,8 @@ const (
 	WakeCall Kind = "call.wake"
 	// NameConversation has the model write a title.
 	NameConversation Kind = "conversation.name"
+	// WakeConnectorOAuth tells the workflow of a visit to an authorization server that it has begun, or that the browser is back.
+	WakeConnectorOAuth Kind = "connector_oauth.wake"
 	// SendMail delivers a queued mail.
 	SendMail Kind = "mail.send"
 	// StopUser ends the running work of a user who may no longer act.

@@ -70,7 +70,7 @@ func TestASavedKeyIsNeverSentToAnotherHost(t *testing.T) {
 func TestTheServerDoesNotStartWithTheWrongEncryptionKey(t *testing.T) {
 	w, ctx, url := newWorld(t), t.Context(), serve(t).URL
 	check := func(box *secret.Box) string {
-		return fmt.Sprint(must(provider.NewRegistry(w.db, config.Default(), box, w.options)).CheckKey(ctx))
+		return fmt.Sprint(secret.Check(ctx, w.db, box))
 	}
 	want(t, "with nothing stored", check(nil), "<nil>")
 	w.share("ours", url)

@@ -6,8 +6,6 @@
 package provider
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"time"
@@ -64,24 +62,6 @@ func NewRegistry(db *database.DB, cfg config.Config, box *secret.Box, opts Optio
 		r.configured = append(r.configured, provider)
 	}
 	return r, nil
-}
-
-// CheckKey fails if credentials are stored that the encryption key, or the lack of one, can't open.
-func (r *Registry) CheckKey(ctx context.Context) error {
-	newest, err := database.All[record](ctx, r.db, selectRecords+` WHERE credentials IS NOT NULL ORDER BY p.created_at DESC LIMIT 1`)
-	if err != nil {
-		return fmt.Errorf("read the stored provider keys: %w", err)
-	}
-	if len(newest) == 0 {
-		return nil
-	}
-	if r.box == nil {
-		return errors.New("the database holds encrypted provider keys, but [secrets] connector_encryption_key is not set")
-	}
-	if _, err := r.open(newest[0]); err != nil {
-		return errors.New("[secrets] connector_encryption_key is not the key that the stored provider keys were encrypted with")
-	}
-	return nil
 }
 
 // Close drops the idle connections to the providers.

@@ -103,7 +103,7 @@ func New(db *database.DB, accounts *account.Store, box *secret.Box, cfg config.C
 		if box == nil {
 			return nil, errors.New("[auth] issuer needs [secrets] connector_encryption_key, which encrypts the users' refresh tokens")
 		}
-		s.openID = &openID{auth: cfg.Auth, clientSecret: cfg.Secrets.OIDCClientSecret, client: client}
+		s.openID = &openID{auth: withAudiences(cfg), clientSecret: cfg.Secrets.OIDCClientSecret, client: client}
 		s.providers = append(s.providers, provider{openIDProvider, cfg.Auth.ProviderName, cfg.Auth.Issuer, s.openID})
 	}
 	if cfg.Auth.GitHubClientID != "" {

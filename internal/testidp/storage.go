@@ -93,8 +93,10 @@ func take(grants map[string]*grant, key string) (*grant, error) {
 	return found, nil
 }
 
-func (s storage) CreateAccessToken(context.Context, op.TokenRequest) (string, time.Time, error) {
-	return rand.Text(), time.Now().Add(tokenLifetime), nil
+func (s storage) CreateAccessToken(_ context.Context, request op.TokenRequest) (string, time.Time, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.issue(request), time.Now().Add(tokenLifetime), nil
 }
 
 func (s storage) CreateAccessAndRefreshTokens(_ context.Context, request op.TokenRequest, _ string) (string, string, time.Time, error) {
@@ -102,7 +104,7 @@ func (s storage) CreateAccessAndRefreshTokens(_ context.Context, request op.Toke
 	defer s.mu.Unlock()
 	token := "refresh-" + rand.Text()
 	s.refreshTokens[token] = request.(*grant)
-	return rand.Text(), token, time.Now().Add(tokenLifetime), nil
+	return s.issue(request), token, time.Now().Add(tokenLifetime), nil
 }
 
 func (s storage) SetUserinfoFromScopes(_ context.Context, info *oidc.UserInfo, subject, _ string, _ []string) error {
@@ -182,15 +184,15 @@ func (client) ApplicationType() op.ApplicationType  { return op.ApplicationTypeW
 func (client) AuthMethod() oidc.AuthMethod          { return oidc.AuthMethodBasic }
 func (client) ResponseTypes() []oidc.ResponseType   { return []oidc.ResponseType{oidc.ResponseTypeCode} }
 func (client) LoginURL(id string) string            { return "/login?id=" + id }
-func (client) AccessTokenType() op.AccessTokenType  { return op.AccessTokenTypeBearer }
+func (client) AccessTokenType() op.AccessTokenType  { return op.AccessTokenTypeJWT }
 func (client) IDTokenLifetime() time.Duration       { return tokenLifetime }
 func (client) DevMode() bool                        { return false }
-func (client) IsScopeAllowed(string) bool           { return false }
+func (client) IsScopeAllowed(scope string) bool     { return projectScope.MatchString(scope) }
 func (client) IDTokenUserinfoClaimsAssertion() bool { return false }
 func (client) ClockSkew() time.Duration             { return 0 }
 
 func (client) GrantTypes() []oidc.GrantType {
-	return []oidc.GrantType{oidc.GrantTypeCode, oidc.GrantTypeRefreshToken}
+	return []oidc.GrantType{oidc.GrantTypeCode, oidc.GrantTypeRefreshToken, oidc.GrantTypeTokenExchange}
 }
 
 func (client) RestrictAdditionalIdTokenScopes() func([]string) []string     { return slices.Clone } //nolint:revive // op's name.

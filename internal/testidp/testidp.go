@@ -36,7 +36,9 @@ type Provider struct {
 	users map[string]Claims
 	// Each holds a grant by the value that redeems it.
 	requests, codes, refreshTokens map[string]*grant
-	refreshes, signOuts            int
+	// audiences holds those of each access token, by its id.
+	audiences           map[string][]string
+	refreshes, signOuts int
 }
 
 // New returns a provider to serve at issuer. It redirects only to 127.0.0.1.
@@ -46,7 +48,7 @@ func New(issuer string) (*Provider, error) {
 		return nil, fmt.Errorf("make a signing key: %w", err)
 	}
 	p := &Provider{
-		key: key, users: map[string]Claims{},
+		key: key, users: map[string]Claims{}, audiences: map[string][]string{},
 		requests: map[string]*grant{}, codes: map[string]*grant{}, refreshTokens: map[string]*grant{},
 	}
 	settings := &op.Config{CryptoKey: [32]byte([]byte(rand.Text() + rand.Text())), CodeMethodS256: true, GrantTypeRefreshToken: true}

@@ -13,15 +13,18 @@ const (
 	AskForm QuestionKind = "form"
 	// AskLink has the user do something on another site.
 	AskLink QuestionKind = "link"
+	// AskConnect has the user connect to a service, which answers it.
+	AskConnect QuestionKind = "connect"
 )
 
 // Question is something that a tool asks the user.
 type Question struct {
-	Kind    QuestionKind    `json:"kind" enum:"text,form,link"`
+	Kind    QuestionKind    `json:"kind" enum:"text,form,link,connect"`
 	Text    string          `json:"text"`
 	Choices []string        `json:"choices,omitempty"`
 	Schema  json.RawMessage `json:"schema,omitempty" doc:"For a form: a flat JSON Schema, as in MCP's elicitation."`
 	URL     string          `json:"url,omitempty" doc:"For a link: an http or https address."`
+	Connect *ConnectRequest `json:"connect,omitempty" doc:"For connect. Connecting answers the question, and accept only has the call tried again."`
 }
 
 // Action is what became of a question, in MCP's words.

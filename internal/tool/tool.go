@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"planchat/internal/problem"
 	"planchat/internal/risk"
 )
 
@@ -24,6 +25,10 @@ type Service struct {
 	Description string
 	// Kind is a free label, such as "prometheus".
 	Kind string
+	// Address is set where users can change it. What was allowed for one address is not for another.
+	Address string
+	// Unavailable is why the user can't use it now, if they can't.
+	Unavailable *problem.Error
 }
 
 // Definition describes a tool.

@@ -46,11 +46,16 @@ func (b *Box) listServices(ctx context.Context, call tool.Call) (tool.Result, er
 		return tool.Result{Text: "The user has no services, or has switched them all off."}, err
 	}
 	return tool.Result{Text: tool.Lines(services, func(service tool.Service) any {
+		unavailable := ""
+		if service.Unavailable != nil {
+			unavailable = service.Unavailable.Message
+		}
 		return struct {
 			Name        string `json:"name"`
 			Kind        string `json:"kind,omitempty"`
 			Description string `json:"description,omitempty"`
-		}{service.Name, service.Kind, service.Description}
+			Unavailable string `json:"unavailable,omitempty"`
+		}{service.Name, service.Kind, service.Description, unavailable}
 	})}, err
 }
 

@@ -47,8 +47,8 @@ func (s *Store) HeldAnswer(ctx context.Context, id uuid.UUID) (*tool.Answer, err
 // Resumed returns how a call's last suspension ended, or nil if it had none.
 func (s *Store) Resumed(ctx context.Context, callID uuid.UUID) (*tool.Resumed, error) {
 	last, err := database.One[struct{ State, Answer string }](ctx, s.DB, ErrNotFound, `
-		SELECT state, answer FROM waits WHERE call_id = $1 AND state IS NOT NULL AND closed_at IS NOT NULL
-		ORDER BY created_at DESC LIMIT 1`, callID)
+		SELECT state, answer FROM waits WHERE call_id = $1 AND NOT starts_with(state, $2) AND closed_at IS NOT NULL
+		ORDER BY created_at DESC LIMIT 1`, callID, ConnectState)
 	if errors.Is(err, ErrNotFound) {
 		return nil, nil
 	}
@@ -89,10 +89,15 @@ func checked(answer tool.Answer, question tool.Question) (_ tool.Answer, err err
 }
 
 func (c *Locked) answer(answer tool.Answer) {
-	held := c.Open.Held
+	held, kind := c.Open.Held, subjectOf[tool.Question](c.Open.Subject).Kind
 	c.addNote(answer.Text)
 	c.closeWait(answer)
-	if !held {
+	switch {
+	case held:
+	case kind == tool.AskConnect && answer.Action != tool.Accept:
+		c.End(Denied, Result{Text: "The user did not connect to the service, so the call did not run. Don't try it again unless they ask."})
+		c.wakeCaller()
+	default:
 		c.goOn()
 	}
 }

@@ -25,6 +25,7 @@ import (
 	"planchat/internal/file"
 	"planchat/internal/gate"
 	"planchat/internal/mail"
+	"planchat/internal/netguard"
 	"planchat/internal/outbox"
 	"planchat/internal/passkey"
 	"planchat/internal/provider"
@@ -52,6 +53,7 @@ type Options struct {
 	Providers      provider.Options
 	SSO            sso.Options
 	AuthServer     authserver.Tuning
+	Connectors     netguard.Options
 	Temporal       temporal.Tuning
 	SweepInterval  time.Duration
 }
@@ -81,7 +83,6 @@ func Start(ctx context.Context, cfg config.Config, options Options) (*App, error
 		return nil, err
 	}
 	a := &App{cfg: cfg, db: db, temporal: client, worker: newGroup(ctx), chores: newGroup(ctx), drain: func() {}}
-	a.services = connector.NewDirectory(db, cfg, options.Version)
 	if err := a.wire(ctx, options); err != nil {
 		a.Close()
 		return nil, err
@@ -95,7 +96,10 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	providers, err := openProviders(ctx, db, cfg, box, options.Providers)
+	if err := secret.Check(ctx, db, box); err != nil {
+		return err
+	}
+	providers, err := provider.NewRegistry(db, cfg, box, options.Providers)
 	if err != nil {
 		return err
 	}
@@ -119,6 +123,9 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	conversations := &conversation.Store{DB: db, Bus: peers, Events: events, Outbox: sendings, Hub: hub, Calls: calls, ModelTitles: cfg.Chat.Titles}
 	conversations.Listen()
 	files := &file.Store{DB: db, Folder: filepath.Join(cfg.Server.DataDir, "files")}
+	a.services = connector.NewDirectory(db, cfg, connector.Options{
+		Version: options.Version, Box: box, SSO: singleSignOn, Calls: calls, Outbox: sendings, Network: options.Connectors,
+	})
 	tools, err := openToolbox(cfg, a.services, conversations, files)
 	if err != nil {
 		return err
@@ -130,7 +137,8 @@ func (a *App) wire(ctx context.Context, options Options) error {
 			DB: db, Conversations: conversations, Models: providers, Agents: tools.Agents, Budgets: budgets, Tools: tools, Files: files,
 			Prompt: turn.Prompt{turn.AgentPrompt(tools.Agents), turn.Circumstances(cfg.Web.Name, accounts)},
 		},
-		Gate: &gate.Gate{Calls: calls, Tools: tools, Files: files, Events: events, Timeout: cfg.Tools.CallTimeout.Duration},
+		Connections: a.services.Connections,
+		Gate:        &gate.Gate{Calls: calls, Tools: tools, Files: files, Events: events, Timeout: cfg.Tools.CallTimeout.Duration},
 	}
 
 	a.server = &api.Server{
@@ -138,8 +146,9 @@ func (a *App) wire(ctx context.Context, options Options) error {
 		Accounts: accounts, Teams: teams, Conversations: conversations, Providers: providers,
 		SSO: singleSignOn, Passkeys: passkeys, TOTP: &totp.Store{DB: db, Accounts: accounts, Box: box, Issuer: cfg.Web.Name},
 		Calls: calls, Tools: tools, Files: files, Budgets: budgets,
-		Feed:   &feed.Feed{Events: events, Hub: hub, Conversations: conversations, Calls: calls},
-		Health: api.Health{{Name: "PostgreSQL", Run: db.Ping}, {Name: "Temporal and a worker", Run: a.temporal.Ready}},
+		Connectors: a.services,
+		Feed:       &feed.Feed{Events: events, Hub: hub, Conversations: conversations, Calls: calls},
+		Health:     api.Health{{Name: "PostgreSQL", Run: db.Ping}, {Name: "Temporal and a worker", Run: a.temporal.Ready}},
 	}
 	a.server.OAuth = authserver.New(db, cfg.Auth.ExternalURL, options.AuthServer)
 	a.server.Draining, a.drain = context.WithCancel(context.WithoutCancel(ctx))
@@ -154,10 +163,13 @@ func (a *App) wire(ctx context.Context, options Options) error {
 			wake.Every(ctx, cmp.Or(options.SweepInterval, 10*time.Second), "remove deleted files", files.Sweep)
 		},
 		func(ctx context.Context) {
+			wake.Every(ctx, cmp.Or(options.SweepInterval, 10*time.Second), "tidy up connectors", a.services.Sweep)
+		},
+		func(ctx context.Context) {
 			wake.Every(ctx, 10*time.Minute, "delete expired rows", func(ctx context.Context) error {
 				return errors.Join(events.Prune(ctx), accounts.Prune(ctx), ratelimit.Prune(ctx, db), singleSignOn.Prune(ctx), passkeys.Prune(ctx),
 					teams.Prune(ctx), mail.Prune(ctx, db),
-					calls.Prune(ctx), a.server.OAuth.Prune(ctx))
+					calls.Prune(ctx), a.server.OAuth.Prune(ctx), a.services.Connections.Prune(ctx))
 			})
 		})
 	if options.Worker {
@@ -173,14 +185,6 @@ func openBox(cfg config.Config) (*secret.Box, error) {
 		return nil, nil
 	}
 	return secret.NewBox(cfg.Secrets.ConnectorEncryptionKey)
-}
-
-func openProviders(ctx context.Context, db *database.DB, cfg config.Config, box *secret.Box, options provider.Options) (*provider.Registry, error) {
-	providers, err := provider.NewRegistry(db, cfg, box, options)
-	if err != nil {
-		return nil, err
-	}
-	return providers, providers.CheckKey(ctx)
 }
 
 // Handler serves the UI, the API and the health checks.
@@ -205,7 +209,9 @@ func (a *App) Close() {
 	a.Drain()
 	a.worker.stop()
 	a.chores.stop()
-	a.services.Close()
+	if a.services != nil {
+		a.services.Close()
+	}
 	a.temporal.Close()
 	a.db.Close()
 }
