@@ -60,7 +60,7 @@ func TestACallWaitsForItsConnectionThroughARestart(t *testing.T) {
 		shown.WriteString(event.String())
 	}
 	apptest.Contains(t, "the history", shown.String(), "AdvanceOAuth", "WORKFLOW_EXECUTION_COMPLETED")
-	b.RecordHistory(workflowID, "connector-oauth-returned")
+	b.RecordHistory("connector-oauth-returned", workflowID, "")
 	apptest.Equal(t, "a code and two tokens", len(b.login.Secrets()), 3)
 	for _, secret := range b.login.Secrets() {
 		if holding := slices.Concat(tablesHolding(b.App, secret), tablesHolding(b.App, fmt.Sprintf("%x", secret))); holding != nil || strings.Contains(shown.String(), secret) {

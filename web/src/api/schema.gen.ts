@@ -234,6 +234,164 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/connector-setup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read whether you can add connectors */
+        get: operations["connector_get_setup"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/connectors": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List your connectors, and whether each is connected
+         * @description Those are your own, your teams', the published ones, and the apps and deployments that sign in as you. The list is bounded, and comes whole.
+         */
+        get: operations["connector_list"];
+        put?: never;
+        /**
+         * Add an MCP server
+         * @description Its address is checked, and the server itself is not asked.
+         */
+        post: operations["connector_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/connectors/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try an MCP server without saving it
+         * @description With oauth, this goes as far as finding its authorization server.
+         */
+        post: operations["connector_test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/connectors/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a connector */
+        get: operations["connector_get"];
+        put?: never;
+        post?: never;
+        /** Remove a connector, for its whole team */
+        delete: operations["connector_delete"];
+        options?: never;
+        head?: never;
+        /**
+         * Change a connector
+         * @description An address on another host needs the token or secret again. Another address, client or mode ends all its connections.
+         */
+        patch: operations["connector_update"];
+        trace?: never;
+    };
+    "/connectors/{id}/connection": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Begin connecting with OAuth
+         * @description The same browser must open the answer's URL, and come back with the answer's cookie and as the same user.
+         */
+        post: operations["connector_connect"];
+        /** End your connection, or the shared one */
+        delete: operations["connector_disconnect"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/connectors/{id}/enabled": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Switch a connector on or off for yourself */
+        put: operations["connector_switch"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/connectors/{id}/health": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Ask a connector's server for its tools */
+        get: operations["connector_get_health"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/connectors/{id}/published": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Offer a connector to everyone, or take that back
+         * @description To publish takes an admin of both the site and the connector's team. Either can take it back.
+         */
+        put: operations["connector_publish"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/consent": {
         parameters: {
             query?: never;
@@ -1657,6 +1815,16 @@ export interface components {
             /** Format: uuid */
             id: string;
         };
+        ConnectRequest: {
+            /** Format: uuid */
+            connector_id: string;
+            host: string;
+            /** @description Set if there is a connection, and the call needs these beyond it. */
+            scopes?: string[];
+            service: string;
+            /** @description Everyone who has the connector would use the connection. */
+            shared: boolean;
+        };
         ConnectedClient: {
             /** Format: date-time */
             created_at: string;
@@ -1673,6 +1841,132 @@ export interface components {
             redirect_host: string;
             /** @description It is a program on the user's own computer, which could be any. */
             redirect_is_local: boolean;
+        };
+        Connector: {
+            /** @enum {string} */
+            auth: "none" | "bearer" | "oauth" | "zitadel";
+            can: components["schemas"]["Permissions"];
+            client_id?: string;
+            description: string;
+            /** @description Your own switch. */
+            enabled: boolean;
+            /** @description A bearer token or a client secret is saved. */
+            has_secret: boolean;
+            host: string;
+            /** Format: uuid */
+            id: string;
+            /**
+             * @description For oauth.
+             * @enum {string}
+             */
+            mode?: "per_member" | "shared";
+            name: string;
+            published: boolean;
+            /** @description Why it is unavailable. */
+            reason?: components["schemas"]["Reason"];
+            /** @description What its connection has asked for. */
+            scopes?: string[];
+            /** @description Its id among the services. */
+            service_id: string;
+            /**
+             * @description What you and the model call it.
+             * @example acme/crm
+             */
+            service_name: string;
+            /** @enum {string} */
+            source: "user" | "config" | "console";
+            /**
+             * @description As far as is known without asking the server.
+             * @enum {string}
+             */
+            state: "ready" | "not_connected" | "needs_scopes" | "unavailable";
+            /** @description Left out unless you are in it. */
+            team?: components["schemas"]["ConnectorTeam"];
+            /** @description Only for the team's admins, since an address can hold a key. */
+            url?: string;
+        };
+        ConnectorHealth: {
+            reason?: components["schemas"]["Reason"];
+            /**
+             * @description With not_connected, nothing is wrong but that someone must connect.
+             * @enum {string}
+             */
+            status: "ok" | "not_connected" | "failing";
+            tools: components["schemas"]["ConnectorTool"][];
+        };
+        ConnectorSettings: {
+            /** @enum {string} */
+            auth?: "none" | "bearer" | "oauth";
+            /** @description For oauth, if a client was registered by hand. */
+            client_id?: string;
+            /** @description That client's secret, if it has one. It is never shown again. */
+            client_secret?: string;
+            /** @description What the model chooses a service by. */
+            description?: string;
+            /**
+             * @description For oauth: everyone connects their own account, which is the default, or a team admin connects one for all.
+             * @enum {string}
+             */
+            mode?: "per_member" | "shared";
+            /**
+             * @description It is put in lower case, and spaces become dashes.
+             * @example docs
+             */
+            name?: string;
+            /** @description For bearer. It is never shown again. */
+            token?: string;
+            /** @example https://example.com/mcp */
+            url?: string;
+        };
+        ConnectorSetup: {
+            /** @description Why you can't add connectors. Left out if you can. */
+            cannot_add?: components["schemas"]["Reason"];
+            /** @description For a client that is registered by hand. */
+            redirect_uri: string;
+        };
+        ConnectorSwitch: {
+            on: boolean;
+        };
+        ConnectorTeam: {
+            /** Format: uuid */
+            id: string;
+            name: string;
+            personal: boolean;
+        };
+        ConnectorTest: {
+            /** @enum {string} */
+            auth?: "none" | "bearer" | "oauth";
+            /** @description For oauth, if a client was registered by hand. */
+            client_id?: string;
+            /** @description That client's secret, if it has one. It is never shown again. */
+            client_secret?: string;
+            /**
+             * Format: uuid
+             * @description A saved connector, which supplies what is left out.
+             */
+            connector_id?: string;
+            /** @description What the model chooses a service by. */
+            description?: string;
+            /**
+             * @description For oauth: everyone connects their own account, which is the default, or a team admin connects one for all.
+             * @enum {string}
+             */
+            mode?: "per_member" | "shared";
+            /**
+             * @description It is put in lower case, and spaces become dashes.
+             * @example docs
+             */
+            name?: string;
+            /** @description For bearer. It is never shown again. */
+            token?: string;
+            /** @example https://example.com/mcp */
+            url?: string;
+        };
+        ConnectorTool: {
+            description: string;
+            name: string;
+            /** @enum {string} */
+            risk: "read_only" | "mutating" | "destructive" | "purchase";
         };
         Consent: {
             /** @description The site that publishes the client's metadata document, or empty if it registered itself. */
@@ -1915,6 +2209,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        ListConnector: {
+            items: components["schemas"]["Connector"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         ListConversation: {
             items: components["schemas"]["Conversation"][];
             /** @description Null on the last page. */
@@ -2154,6 +2453,35 @@ export interface components {
             /** Format: int64 */
             output_tokens: number;
         };
+        NewConnector: {
+            /** @enum {string} */
+            auth?: "none" | "bearer" | "oauth";
+            /** @description For oauth, if a client was registered by hand. */
+            client_id?: string;
+            /** @description That client's secret, if it has one. It is never shown again. */
+            client_secret?: string;
+            /** @description What the model chooses a service by. */
+            description?: string;
+            /**
+             * @description For oauth: everyone connects their own account, which is the default, or a team admin connects one for all.
+             * @enum {string}
+             */
+            mode?: "per_member" | "shared";
+            /**
+             * @description It is put in lower case, and spaces become dashes.
+             * @example docs
+             */
+            name?: string;
+            /**
+             * Format: uuid
+             * @description Left out, it is personal.
+             */
+            team_id?: string | null;
+            /** @description For bearer. It is never shown again. */
+            token?: string;
+            /** @example https://example.com/mcp */
+            url?: string;
+        };
         NewProvider: {
             /** @description Its masked form keeps the saved key, and an empty string removes it. */
             api_key?: string;
@@ -2257,6 +2585,13 @@ export interface components {
         PasswordResetRequest: {
             password: string;
             token: string;
+        };
+        Permissions: {
+            change: boolean;
+            connect: boolean;
+            /** @description Publish it or, if it is published, take that back. */
+            publish: boolean;
+            remove: boolean;
         };
         PolicyRequest: {
             /** @enum {string} */
@@ -2459,6 +2794,8 @@ export interface components {
             choices?: string[];
             /** @description The name of the MCP client that makes the call itself, or empty. */
             client: string;
+            /** @description For connect. Connecting answers the question, and accept only has the call tried again. */
+            connect?: components["schemas"]["ConnectRequest"];
             /** Format: uuid */
             conversation_id: string | null;
             conversation_title: string;
@@ -2469,7 +2806,7 @@ export interface components {
             /** Format: uuid */
             id: string;
             /** @enum {string} */
-            kind: "text" | "form" | "link";
+            kind: "text" | "form" | "link" | "connect";
             /**
              * @description What set the call off. A turn keeps the origin of its message.
              * @example mcp_client
@@ -2491,6 +2828,10 @@ export interface components {
         };
         QuestionOpenedEvent: {
             question: components["schemas"]["Question"];
+        };
+        Reason: {
+            code: string;
+            detail: string;
         };
         ReplyRequest: {
             /** @description Provider name, slash, model id. Left out, it is the model that was used before. */
@@ -2531,6 +2872,8 @@ export interface components {
             id: string;
             kind: string;
             name: string;
+            /** @description Why you can't use it now. */
+            unavailable?: components["schemas"]["Reason"];
         };
         ServiceChoice: {
             /**
@@ -3335,6 +3678,389 @@ export interface operations {
                         id?: number;
                     };
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connector_get_setup: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectorSetup"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connector_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListConnector"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connector_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewConnector"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connector"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connector_test: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConnectorTest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectorHealth"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connector_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connector"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connector_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connector_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConnectorSettings"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connector"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connector_connect: {
+        parameters: {
+            query?: {
+                /** @description The path to end up at. Left out: the connector's page. A failure adds connect_error, with a problem's code. */
+                next?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    "Set-Cookie"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connector_disconnect: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connector_switch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConnectorSwitch"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connector_get_health: {
+        parameters: {
+            query?: {
+                /** @description Asks the server even if it has answered in the last 30 seconds. */
+                fresh?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectorHealth"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connector_publish: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConnectorSwitch"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {

@@ -17,13 +17,14 @@ import { named } from './title'
 const { question } = defineProps<{ question: Question }>()
 
 const settling = useSettling(question.id)
+const kind = computed(() => (question.kind === 'connect' ? 'link' : question.kind))
 const typed = ref('')
 const fields = ref(toFields(question.schema))
 
 // A service's question goes by the service's name, since that is who gets the answer.
 const title = computed(() => {
   const who = question.service ? named(question.service) : t(question.worker_id ? 'worker' : 'assistant')
-  return t(`question.title.${question.kind}`, { who })
+  return t(`question.title.${kind.value}`, { who })
 })
 
 function send(choice: string, body: { action: 'accept' | 'decline'; text?: string; values?: object }) {
@@ -34,7 +35,7 @@ function send(choice: string, body: { action: 'accept' | 'decline'; text?: strin
 
 function accept() {
   const answers = { text: { text: typed.value }, form: { values: toValues(fields.value) }, link: {} }
-  return send('accept', { action: 'accept', ...answers[question.kind] })
+  return send('accept', { action: 'accept', ...answers[kind.value] })
 }
 </script>
 
@@ -79,7 +80,7 @@ function accept() {
 
     <template #actions>
       <UiButton type="submit" variant="primary" size="sm" :busy="settling.pending === 'accept'">
-        {{ t(`question.accept.${question.kind}`) }}
+        {{ t(`question.accept.${kind}`) }}
       </UiButton>
       <UiButton size="sm" :busy="settling.pending === 'decline'" @click="send('decline', { action: 'decline' })">
         {{ t(question.kind === 'text' ? 'question.skip' : 'question.decline') }}
