@@ -65,7 +65,7 @@ func (k *securityKey) credential(response object) object {
 func (k *securityKey) create(user *apiclient.Client) object {
 	clientData, authData := k.begin(user, "/me/passkeys/challenge", "webauthn.create", protocol.FlagAttestedCredentialData)
 	publicKey, _ := webauthncbor.Marshal(map[int]any{1: 1, 3: -8, -1: 6, -2: []byte(k.key.Public().(ed25519.PublicKey))})
-	authData = slices.Concat(authData, make([]byte, 16), []byte{0, byte(len(k.id))}, k.id, publicKey)
+	authData = slices.Concat(authData, make([]byte, 16), []byte{0, byte(len(k.id))}, k.id, publicKey) //nolint:gosec // The id is short.
 	attestation, _ := webauthncbor.Marshal(object{"fmt": "none", "attStmt": object{}, "authData": authData})
 	return object{"name": "Key", "credential": k.credential(object{"clientDataJSON": encode(clientData), "attestationObject": encode(attestation)})}
 }

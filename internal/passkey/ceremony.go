@@ -118,7 +118,7 @@ func (s *Store) SignIn(ctx context.Context, answer []byte, client account.Client
 		ID, UserID uuid.UUID
 		Credential webauthn.Credential
 	}
-	found, err := database.One[row](ctx, s.db, errUnknown, `SELECT id, user_id, credential FROM passkeys WHERE credential_id = $1`, []byte(parsed.RawID))
+	found, err := database.One[row](ctx, s.db, errUnknown, `SELECT id, user_id, credential FROM passkeys WHERE credential_id = $1`, parsed.RawID)
 	if err != nil {
 		return session, err
 	}
