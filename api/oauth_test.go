@@ -206,6 +206,10 @@ func TestTheUserOrTheClientCanEndAGrant(t *testing.T) {
 	apptest.Equal(t, "its token and its approvals", []any{works(d.ada, tokens), len(d.ada.Approvals())}, []any{false, 0})
 	wantRefusal(t, "its refresh token", client.Refresh(tokens.Refresh), 400, "invalid_grant")
 
+	linkedID(t, d.client("/connector/mcp", statelessRevision, nil).use("add_note", note("two")))
+	d.ada.Must(http.MethodDelete, "/tokens/"+column(d.ada, "/tokens", "id")[0].(string), nil, nil)
+	apptest.Equal(t, "the approvals of a deleted API token", len(d.ada.Approvals()), 0)
+
 	tokens = client.Connect(d.ada)
 	revoke := func(by apiclient.OAuthClient) []any {
 		return []any{by.Post("/oauth/revoke", url.Values{"token": {tokens.Refresh}}).Status, works(d.ada, tokens)}

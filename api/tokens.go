@@ -41,6 +41,9 @@ func (s *Server) registerTokens() {
 		ID: "token_delete", Method: remove, Path: "/tokens/{id}", Summary: "Revoke an API token",
 		Access: signedIn, Risk: risk.Destructive,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*nothing, error) {
-		return nil, s.Accounts.DeleteToken(ctx, caller.ID, in.ID)
+		if err := s.Accounts.DeleteToken(ctx, caller.ID, in.ID); err != nil {
+			return nil, err
+		}
+		return nil, s.Calls.DropClient(ctx, caller.ID, in.ID)
 	})
 }

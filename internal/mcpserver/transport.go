@@ -49,6 +49,8 @@ func (s *Server) transport(server *mcp.Server) Handler {
 		// The server never speaks unasked, so a GET gets the stateless handler's 405.
 		older := r.Method != http.MethodGet && r.Header.Get("Mcp-Protocol-Version") < statelessRevision
 		if older && (r.Header.Get("Mcp-Session-Id") != "" || greetsWithElicitation(r) && s.maySession(ctx, client)) {
+			w, stop := keepAlive(ctx, w)
+			defer stop()
 			stateful.ServeHTTP(w, r)
 		} else {
 			stateless.ServeHTTP(w, r)
