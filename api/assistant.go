@@ -45,7 +45,7 @@ type awaitInput struct {
 
 func (s *Server) registerAssistant() {
 	const unfinished = "With the status running, get the rest with assistant_wait. " +
-		"With waiting, the user must first approve or answer something at the url."
+		"With waiting, answer its question in a new message if it has one. Or else the user must first approve something at the url."
 
 	register(s, operation{
 		ID: "assistant_ask", Method: post, Path: "/answers", Summary: "Send the assistant a message, and wait for its answer",

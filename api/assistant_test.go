@@ -33,6 +33,11 @@ func TestAClientSendsAMessageAndWaitsForTheAnswer(t *testing.T) {
 	apptest.Equal(t, "the rest", client.read("assistant_wait", object{"reply_id": second["reply_id"]})["text"], "Rome.")
 	apptest.Equal(t, "messages", len(chat.Messages()), 4)
 
+	d.Model.Queue(scripted.Call("ask_question", `{"question":"Which Georgia?"}`), scripted.Say("Tbilisi."))
+	asked := client.read("assistant_ask", object{"text": "And of Georgia?", "conversation_id": chat.ID})
+	apptest.Equal(t, "a question", []any{asked["status"], asked["question"]}, []any{"waiting", "Which Georgia?"})
+	apptest.Equal(t, "after its answer", client.read("assistant_ask", object{"text": "The country", "conversation_id": chat.ID})["text"], "Tbilisi.")
+
 	wantFailure(t, "an empty message", client.call("assistant_ask", object{"text": " "}), "no text")
 	apptest.Equal(t, "conversations", len(column(d.ada, "/conversations", "id")), 2)
 

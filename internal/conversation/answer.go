@@ -16,6 +16,7 @@ type Answer struct {
 	ReplyID        uuid.UUID     `json:"reply_id" format:"uuid"`
 	Status         string        `json:"status" enum:"running,waiting,done,stopped,failed" doc:"waiting means that the user has to approve or answer something."`
 	Text           string        `json:"text" doc:"Of the steps that have ended."`
+	Question       string        `json:"question,omitempty" doc:"What the assistant waits to be told. The next message answers it."`
 	Error          *MessageError `json:"error"`
 }
 
@@ -48,6 +49,8 @@ func (s *Store) answer(ctx context.Context, userID, replyID uuid.UUID) (Answer, 
 				ELSE 'running' END,
 			(SELECT coalesce(string_agg(p.text, E'\n\n' ORDER BY r.seq, p.position), '')
 				FROM replies r JOIN message_parts p ON p.message_id = r.id AND p.type = 'text'),
+			coalesce((SELECT string_agg(c.reason, E'\n') FROM tool_calls c JOIN replies r ON r.id = c.message_id
+				WHERE c.status = 'waiting' AND c.service_id = '' AND c.tool = 'ask_question'), ''),
 			last.error
 		FROM first, (SELECT * FROM replies ORDER BY seq DESC LIMIT 1) last`, replyID, userID)
 }

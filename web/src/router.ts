@@ -20,6 +20,11 @@ export const router = createRouter({
           path: 'chats',
           components: { default: () => import('./conversations/AllChatsPage.vue'), sidebar: ChatSidebar },
         },
+        {
+          path: 'inbox/:id',
+          props: { default: true },
+          components: { default: () => import('./inbox/RequestPage.vue'), sidebar: ChatSidebar },
+        },
         { path: 'inbox', components: { default: () => import('./inbox/InboxPage.vue'), sidebar: ChatSidebar } },
         {
           path: 'profile',
@@ -45,6 +50,7 @@ export const router = createRouter({
                 { path: ':id', props: true, component: () => import('./providers/ProviderPage.vue') },
               ],
             },
+            { path: 'clients', component: () => import('./clients/ClientsPage.vue') },
             { path: 'tools', component: () => import('./tools/policies/ToolsPage.vue') },
             { path: 'tools/:id', props: true, component: () => import('./tools/policies/ServicePage.vue') },
             {
@@ -66,6 +72,7 @@ export const router = createRouter({
       ],
     },
     { path: '/auth/waiting', component: () => import('./joining/WaitingPage.vue') },
+    { path: '/oauth/authorize', component: () => import('./clients/ConsentPage.vue') },
     {
       path: '/',
       meta: { public: true },

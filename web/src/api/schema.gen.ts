@@ -114,7 +114,7 @@ export interface paths {
         put?: never;
         /**
          * Send the assistant a message, and wait for its answer
-         * @description The assistant can use the user's services. With the status running, get the rest with assistant_wait. With waiting, the user must first approve or answer something at the url.
+         * @description The assistant can use the user's services. With the status running, get the rest with assistant_wait. With waiting, answer its question in a new message if it has one. Or else the user must first approve something at the url.
          */
         post: operations["assistant_ask"];
         delete?: never;
@@ -132,7 +132,7 @@ export interface paths {
         };
         /**
          * Wait for an answer that had not ended
-         * @description With the status running, get the rest with assistant_wait. With waiting, the user must first approve or answer something at the url.
+         * @description With the status running, get the rest with assistant_wait. With waiting, answer its question in a new message if it has one. Or else the user must first approve something at the url.
          */
         get: operations["assistant_wait"];
         put?: never;
@@ -1726,6 +1726,8 @@ export interface components {
             /** Format: uuid */
             conversation_id: string;
             error: components["schemas"]["MessageError"];
+            /** @description What the assistant waits to be told. The next message answers it. */
+            question?: string;
             /** Format: uuid */
             reply_id: string;
             /**

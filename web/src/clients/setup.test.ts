@@ -16,7 +16,11 @@ test('the links of the editors hold the same as their files', () => {
   const config = JSON.parse(atob(new URL(cursor.link).searchParams.get('config') ?? '')) as unknown
   expect(JSON.parse(cursor.file)).toEqual({ mcpServers: { planchat: config } })
   expect(JSON.parse(vscode.file)).toEqual({ servers: { planchat: { type: 'http', url } } })
-  expect(JSON.parse(decodeURIComponent(vscode.link.split('?')[1] ?? ''))).toEqual({ name: 'planchat', type: 'http', url })
+  expect(JSON.parse(decodeURIComponent(vscode.link.split('?')[1] ?? ''))).toEqual({
+    name: 'planchat',
+    type: 'http',
+    url,
+  })
 })
 
 test.each([

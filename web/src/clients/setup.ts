@@ -1,7 +1,13 @@
 /** What each client needs to be given, to reach the server at `url`. */
 export function setupOf(product: string, url: string) {
   // It goes into a shell command, and into the names of tools.
-  const name = product.toLowerCase().normalize('NFD').replace(/\p{M}/gu, '').match(/[a-z0-9]+/g)?.join('-') ?? 'chat'
+  const name =
+    product
+      .toLowerCase()
+      .normalize('NFD')
+      .replace(/\p{M}/gu, '')
+      .match(/[a-z0-9]+/g)
+      ?.join('-') ?? 'chat'
   const file = (key: string, server: object) => JSON.stringify({ [key]: { [name]: server } }, null, 2)
   const cursorQuery = new URLSearchParams({ name, config: btoa(JSON.stringify({ url: new URL(url).href })) })
   return {

@@ -47,7 +47,10 @@ export function useNotifications(): void {
 
   // A lock screen may show this, so it holds no arguments.
   function show(title: string, request: Approval | Question, path: string) {
-    const notification = new Notification(title, { body: request.conversation_title, tag: request.id })
+    const notification = new Notification(title, {
+      body: request.conversation_title || request.client,
+      tag: request.id,
+    })
     notification.onclick = () => {
       window.focus()
       notification.close()

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Boxes, UsersRound, Wrench } from '@lucide/vue'
+import { AppWindow, Boxes, UsersRound, Wrench } from '@lucide/vue'
 import SectionSidebar from '@/shell/SectionSidebar.vue'
 import SidebarLink from '@/shell/SidebarLink.vue'
 import { t } from './text'
@@ -10,5 +10,6 @@ import { t } from './text'
     <SidebarLink to="/settings/models" :icon="Boxes">{{ t('models') }}</SidebarLink>
     <SidebarLink to="/settings/tools" :icon="Wrench">{{ t('tools') }}</SidebarLink>
     <SidebarLink to="/settings/teams" :icon="UsersRound">{{ t('teams') }}</SidebarLink>
+    <SidebarLink to="/settings/clients" :icon="AppWindow">{{ t('clients') }}</SidebarLink>
   </SectionSidebar>
 </template>

@@ -1,6 +1,7 @@
 import { computed, ref, watch } from 'vue'
 import { api, unwrap } from '@/api/client'
 import { usePages } from '@/api/pages'
+import { t } from './text'
 
 /** How many rows are drawn at once. A service may have thousands of tools. */
 const ROWS = 100
@@ -8,7 +9,13 @@ const ROWS = 100
 /** These lists come whole. */
 const whole = <Item>(list: Promise<{ items: Item[] }>) => list.then(({ items }) => ({ items, next_cursor: null }))
 
-export const useServices = () => usePages(() => whole(unwrap(api.GET('/services'))))
+/** Every user has the service chat, which the server describes in English, for models. */
+export const useServices = () =>
+  usePages(async () => {
+    const page = await whole(unwrap(api.GET('/services')))
+    for (const service of page.items) if (service.id === 'chat') service.description = t('chatService')
+    return page
+  })
 
 export const useBuiltins = () => usePages(() => whole(unwrap(api.GET('/builtin-tools'))))
 

@@ -22,7 +22,7 @@ const note = ref<string>()
 
 const title = computed(() => {
   const names = { tool: named(approval.tool), service: named(approval.service) }
-  const who = t(approval.worker_id ? 'worker' : 'assistant')
+  const who = approval.client ? named(approval.client) : t(approval.worker_id ? 'worker' : 'assistant')
   return t(approval.service ? 'approval.title' : 'approval.titleBuiltIn', { who, ...names })
 })
 
@@ -48,6 +48,9 @@ function decide(decision: 'allow' | 'deny', remember = false) {
     </p>
     <UiAlert v-if="approval.cause === 'repeat'" tone="warning">{{ t('approval.repeat') }}</UiAlert>
     <p v-else-if="approval.cause !== 'risk'" class="text-xs text-tertiary">{{ t(`approval.${approval.cause}`) }}</p>
+    <p v-if="approval.origin === 'mcp_client'" class="text-xs text-tertiary">
+      {{ t(approval.client ? 'approval.byClient' : 'approval.forClient') }}
+    </p>
     <UiInput
       v-if="note !== undefined"
       v-model="note"

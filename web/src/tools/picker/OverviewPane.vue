@@ -30,7 +30,7 @@ const retry = () => Promise.all([services.retry(), builtins.retry()])
   <UiError v-if="services.error || builtins.error" :error="services.error ?? builtins.error" @retry="retry" />
   <UiSkeleton v-else-if="!services.loaded || !builtins.loaded" class="px-2.5" />
   <template v-else>
-    <p v-if="!services.items.length" class="px-2.5 py-2 text-secondary">{{ t('noServices') }}</p>
+    <p v-if="services.items.length === 1" class="px-2.5 py-2 text-secondary">{{ t('noServices') }}</p>
     <ul>
       <GroupRow
         v-for="service in services.items"

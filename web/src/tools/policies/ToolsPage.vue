@@ -2,7 +2,6 @@
 import { ChevronRight, Plug } from '@lucide/vue'
 import PageFrame from '@/shell/PageFrame.vue'
 import PageSection from '@/shell/PageSection.vue'
-import UiEmpty from '@/ui/UiEmpty.vue'
 import UiError from '@/ui/UiError.vue'
 import UiSkeleton from '@/ui/UiSkeleton.vue'
 import { useServices } from '../catalog'
@@ -19,13 +18,6 @@ const services = useServices()
     <PageSection :title="t('settings.services')">
       <UiError v-if="services.error" :error="services.error" @retry="services.retry" />
       <UiSkeleton v-else-if="!services.loaded" />
-      <UiEmpty
-        v-else-if="!services.items.length"
-        class="rounded-lg border"
-        :icon="Plug"
-        :title="t('noServices')"
-        :description="t('settings.noServicesHint')"
-      />
       <ul v-else class="divide-y overflow-hidden rounded-lg border">
         <li v-for="service in services.items" :key="service.id">
           <RouterLink
@@ -43,6 +35,9 @@ const services = useServices()
           </RouterLink>
         </li>
       </ul>
+      <p v-if="services.items.length === 1" class="mt-3 text-sm text-secondary">
+        {{ t('noServices') }} {{ t('settings.noServicesHint') }}
+      </p>
     </PageSection>
     <PageSection :title="t('settings.defaults')">
       <dl class="grid gap-x-4 gap-y-1 text-sm sm:grid-cols-[auto_1fr] sm:gap-y-3">
