@@ -17,7 +17,7 @@ var errOwnConversation = problem.New(problem.Invalid, "own_conversation", "That 
 
 // Patience is how long a request waits for an answer. The default is within the minute that clients and proxies give it.
 type Patience struct {
-	WaitSeconds int `query:"wait_seconds" minimum:"0" maximum:"300" default:"50" doc:"How long to wait at most."`
+	WaitSeconds int `query:"wait_seconds" minimum:"1" maximum:"300" default:"50" doc:"How long to wait at most."`
 }
 
 // AssistantRequest is a message whose answer is waited for.

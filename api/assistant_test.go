@@ -27,8 +27,8 @@ func TestAClientSendsAMessageAndWaitsForTheAnswer(t *testing.T) {
 	chat := d.ada.Chat(first["conversation_id"].(string))
 	apptest.Equal(t, "the answer", []any{first["status"], first["text"], first["url"]}, []any{"done", "Let me look.\n\nParis.", d.URL + "/c/" + chat.ID})
 
-	second := client.read("assistant_ask", object{"text": "And of Italy?", "conversation_id": chat.ID, "wait_seconds": 0})
-	apptest.Equal(t, "without waiting", second["status"], "running")
+	second := client.read("assistant_ask", object{"text": "And of Italy?", "conversation_id": chat.ID, "wait_seconds": 1})
+	apptest.Equal(t, "when the time is up", second["status"], "running")
 	hold.Release()
 	apptest.Equal(t, "the rest", client.read("assistant_wait", object{"reply_id": second["reply_id"]})["text"], "Rome.")
 	apptest.Equal(t, "messages", len(chat.Messages()), 4)

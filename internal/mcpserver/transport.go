@@ -21,8 +21,6 @@ const (
 	maxSessions = 200
 	// maxGreetingBytes is how much of a request is read to see whether it starts a session.
 	maxGreetingBytes = 64 << 10
-	// lastWords is how long a request has to say that the server stops.
-	lastWords = time.Second
 )
 
 type clientKey struct{}
@@ -41,7 +39,9 @@ func (s *Server) transport(server *mcp.Server) Handler {
 	return func(w http.ResponseWriter, r *http.Request, client Client) {
 		ctx, cancel := context.WithCancel(context.WithValue(r.Context(), clientKey{}, client))
 		defer cancel()
-		defer context.AfterFunc(s.Draining, func() { time.AfterFunc(lastWords, cancel) })()
+		if r.Header.Get("Mcp-Method") == "subscriptions/listen" { // It has no end of its own, while a call says that the server stops.
+			defer context.AfterFunc(s.Draining, cancel)()
+		}
 		r = r.Clone(ctx)
 		r.Header.Set("Authorization", "Bearer checked") // The SDK wants one, also where there is no sign-in.
 		w.Header().Set("X-Accel-Buffering", "no")       // nginx would hold a question back.
