@@ -1,13 +1,9 @@
 package api_test
 
 import (
-	"context"
 	"encoding/json"
 	"maps"
-	"net"
 	"net/http"
-	"net/http/httptest"
-	"net/netip"
 	"net/url"
 	"strings"
 	"sync/atomic"
@@ -17,7 +13,6 @@ import (
 
 	"planchat/internal/apptest"
 	"planchat/internal/apptest/apiclient"
-	"planchat/internal/netguard"
 )
 
 func consentTo(user *apiclient.Client, query string) (consent object) {
@@ -121,27 +116,6 @@ func TestOnlyASoundRequestGetsACode(t *testing.T) {
 	ada.With("Sec-Fetch-Site", "cross-site").Refused(403, "cross_origin", http.MethodPost, "/consent", object{"query": client.Query(nil), "decision": "allow"})
 }
 
-// publishing serves clients' metadata documents at https://example.com. Every connection goes to that one test server,
-// and inside.example.com seems to be on a private network.
-func publishing(t *testing.T, documents http.HandlerFunc) func(*apptest.Settings) {
-	site := httptest.NewTLSServer(documents)
-	t.Cleanup(site.Close)
-	return func(s *apptest.Settings) {
-		s.Options.AuthServer.Network = netguard.Options{
-			TLS: site.Client().Transport.(*http.Transport).TLSClientConfig,
-			Resolve: func(_ context.Context, _, host string) ([]netip.Addr, error) {
-				if host == "inside.example.com" {
-					return []netip.Addr{netip.MustParseAddr("127.0.0.1")}, nil
-				}
-				return []netip.Addr{netip.MustParseAddr("93.184.216.34")}, nil
-			},
-			Dial: func(ctx context.Context, network, _ string) (net.Conn, error) {
-				return new(net.Dialer).DialContext(ctx, network, site.Listener.Addr().String())
-			},
-		}
-	}
-}
-
 func TestAClientCanBeNamedByItsMetadataDocument(t *testing.T) {
 	t.Parallel()
 	var fetches atomic.Int32
@@ -153,7 +127,9 @@ func TestAClientCanBeNamedByItsMetadataDocument(t *testing.T) {
 		"/unsafe":      {"redirect_uris": []string{"http://client.example/"}},
 		"/huge":        {"client_name": strings.Repeat("x", 40_000)},
 	}
-	app := apptest.Start(t, apptest.NoWorker, publishing(t, func(w http.ResponseWriter, r *http.Request) {
+	net := apptest.NewInternet(t)
+	net.Move("inside.example.com", "127.0.0.1")
+	net.Host("example.com").HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		fetches.Add(1)
 		if changes[r.URL.Path] == nil {
 			http.Redirect(w, r, "/client.json", http.StatusFound)
@@ -162,7 +138,8 @@ func TestAClientCanBeNamedByItsMetadataDocument(t *testing.T) {
 		document := object{"client_id": "https://" + r.Host + r.URL.Path, "client_name": "ChatGPT", "redirect_uris": []string{apiclient.RedirectURI}}
 		maps.Copy(document, changes[r.URL.Path])
 		_ = json.NewEncoder(w).Encode(document)
-	}))
+	})
+	app := apptest.Start(t, apptest.NoWorker, net.Connect)
 	ada := app.SignedIn("ada")
 	client := ada.OAuthClient("https://example.com/client.json")
 

@@ -69,7 +69,7 @@ func (n *Internet) Requests(host string) []string {
 	return slices.DeleteFunc(slices.Clone(n.requests), func(request string) bool { return !strings.HasPrefix(request, host+"/") })
 }
 
-// Connect puts an installation's connectors on this internet.
+// Connect puts an installation's connectors, and its requests for clients' metadata documents, on this internet.
 func (n *Internet) Connect(s *Settings) {
 	s.Options.Connectors = netguard.Options{
 		TLS: n.server.Client().Transport.(*http.Transport).TLSClientConfig,
@@ -85,6 +85,7 @@ func (n *Internet) Connect(s *Settings) {
 			return new(net.Dialer).DialContext(ctx, "tcp", n.server.Listener.Addr().String())
 		},
 	}
+	s.Options.AuthServer.Network = s.Options.Connectors
 }
 
 var errNoHost = errors.New("no such host in this test")

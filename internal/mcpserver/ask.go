@@ -68,9 +68,11 @@ func (e *exchange) elicitation(call toolcall.Brief) *mcp.ElicitParams {
 
 // link sends the user to the web UI. It is an error, so that no client takes the call for done.
 func (e *exchange) link(call toolcall.Brief) *mcp.CallToolResult {
-	need := "This call has not run. It needs the user's approval"
-	if call.Approval == nil {
-		need = "This call has not ended. It needs the user's answer to a question"
+	need := "This call has not ended. It needs the user's answer to a question"
+	if call.Approval != nil {
+		need = "This call has not run. It needs the user's approval"
+	} else if call.Question.Kind == tool.AskConnect {
+		need = "This call has not run. It needs the user to connect to the service"
 	}
 	return failure(fmt.Sprintf("%s, at %s/inbox/%s\nShow them this link. Once they are done, repeat the call with the same arguments, within %.0f minutes.",
 		need, e.URL, awaiting(call).ID, toolcall.RepeatWindow.Minutes()))
