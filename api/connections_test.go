@@ -283,7 +283,7 @@ func TestDiscoveryLeadsOnlyToAddressesThatAreAllowed(t *testing.T) {
 		{want: "address_not_allowed", metadata: object{"token_endpoint": inside}},
 		{want: "address_not_allowed", metadata: object{"registration_endpoint": inside}},
 		{want: "address_not_allowed", metadata: object{"revocation_endpoint": inside}},
-		{want: "https_required", metadata: object{"token_endpoint": "http://login.example.com/token"}},
+		{want: "connector_https_required", metadata: object{"token_endpoint": "http://login.example.com/token"}},
 		{want: "oauth_invalid", metadata: object{"authorization_endpoint": "javascript:alert(1)"}},
 		{want: "oauth_invalid", metadata: object{"issuer": issuerURL}},
 		{want: "oauth_invalid", metadata: object{"code_challenge_methods_supported": []string{"plain"}}},

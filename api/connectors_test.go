@@ -172,7 +172,7 @@ func TestAConnectorReachesOnlyPublicAddressesAndAllowedRanges(t *testing.T) {
 	inside := object{"name": "inside", "url": "https://inside.example.com/mcp"}
 	root := b.Admin("root")
 	for _, path := range []string{"/connectors", "/connectors/test"} {
-		b.ada.Refused(422, "https_required", http.MethodPost, path, object{"name": "a", "url": "http://open.example.com/mcp"})
+		b.ada.Refused(422, "connector_https_required", http.MethodPost, path, object{"name": "a", "url": "http://open.example.com/mcp"})
 		b.ada.Refused(422, "address_not_allowed", http.MethodPost, path, object{"name": "a", "url": "https://10.1.2.3/mcp"})
 		root.Refused(422, "address_not_allowed", http.MethodPost, path, inside)
 	}

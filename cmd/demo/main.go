@@ -1,6 +1,7 @@
 // Demo runs planchat with a scripted model and a made-up service, so that someone without a key can look around.
 //
-// With --model-only it serves just the model, which the browser tests drive by directives, and a mock MCP server at /mcp.
+// With --model-only it serves just the model, which the browser tests drive by directives, a mock MCP server at /mcp,
+// and one behind OAuth at /calendar/mcp.
 package main
 
 import (
@@ -49,7 +50,7 @@ func main() {
 }
 
 func serveModel(ctx context.Context, model *scripted.Model, listen string) error {
-	baseURL, stop, err := launch.Model(ctx, listen, withService(model, mcpmock.New(mcpmock.Options{Forget: true})))
+	baseURL, stop, err := serveOutside(ctx, listen, model, mcpmock.New(mcpmock.Options{Forget: true}))
 	if err != nil {
 		return err
 	}
@@ -59,12 +60,15 @@ func serveModel(ctx context.Context, model *scripted.Model, listen string) error
 	return nil
 }
 
-// withService serves an MCP server at /mcp, beside the model.
-func withService(model, service http.Handler) http.Handler {
+// serveOutside serves the model, an MCP server at /mcp, and the calendar. It returns the model's base URL.
+func serveOutside(ctx context.Context, listen string, model, service http.Handler) (baseURL string, stop func(), err error) {
 	routes := http.NewServeMux()
 	routes.Handle("/", model)
 	routes.Handle("/mcp", service)
-	return routes
+	if baseURL, stop, err = launch.Model(ctx, listen, routes); err == nil {
+		addCalendar(routes, strings.TrimSuffix(baseURL, "/v1"))
+	}
+	return baseURL, stop, err
 }
 
 func serveDemo(ctx context.Context, model *scripted.Model, listen, dataDir string) error {
@@ -74,7 +78,7 @@ func serveDemo(ctx context.Context, model *scripted.Model, listen, dataDir strin
 		return err
 	}
 	model.Answer(guide(model))
-	baseURL, stop, err := launch.Model(ctx, "127.0.0.1:0", withService(model, newHosting(checkPace)))
+	baseURL, stop, err := serveOutside(ctx, "127.0.0.1:0", model, newHosting(checkPace))
 	if err != nil {
 		return err
 	}
@@ -127,12 +131,16 @@ func demoConfig(baseURL, listen string) launch.Table {
 				"name": serviceName, "kind": "cloud", "description": "The servers, snapshots and domains of our shop",
 				"mcp": launch.Table{"url": strings.TrimSuffix(baseURL, "/v1") + "/mcp", "auth": config.AuthNone},
 			},
+			{
+				"name": calendarName, "description": "Your events",
+				"mcp": launch.Table{"url": strings.TrimSuffix(baseURL, "/v1") + calendarPath, "auth": config.AuthOAuth},
+			},
 			{"name": "api", "url": "http://" + listen + "/api/v1/docs", "icon": "docs", "label": config.Translated{En: "API reference", De: "API-Referenz"}},
 		},
 		"web": launch.Table{
 			"notice": config.Translated{
-				En: "Demo: the model is scripted, and the hosting service is made up. Everything else is real.",
-				De: "Demo: Das Modell folgt einem Skript, und der Hosting-Dienst ist erfunden. Alles andere ist echt.",
+				En: "Demo: the model is scripted, and the services are made up. Everything else is real.",
+				De: "Demo: Das Modell folgt einem Skript, und die Dienste sind erfunden. Alles andere ist echt.",
 			},
 			"suggestions": suggestions(),
 		},

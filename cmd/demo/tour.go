@@ -49,6 +49,11 @@ var tour = []stop{
 		reply:  restart,
 	},
 	{
+		label:  config.Translated{En: "Connect a service", De: "Einen Dienst verbinden"},
+		prompt: config.Translated{En: "What is in my calendar tomorrow?", De: "Was steht morgen in meinem Kalender?"},
+		reply:  readCalendar,
+	},
+	{
 		label:  config.Translated{En: "Workers", De: "Worker"},
 		prompt: config.Translated{En: "Check all three servers at once.", De: "Prüfe alle drei Server gleichzeitig."},
 		reply:  delegate,

@@ -1,7 +1,8 @@
 package main
 
 import (
-	"net/http/httptest"
+	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -32,9 +33,15 @@ type visit struct {
 }
 
 func startVisit(t *testing.T) visit {
-	service := httptest.NewServer(newHosting(0))
-	t.Cleanup(service.Close)
-	app := apptest.Start(t, apptest.Service(serviceName, service.URL))
+	baseURL, stop, err := serveOutside(t.Context(), "127.0.0.1:0", http.NotFoundHandler(), newHosting(0))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(stop)
+	root := strings.TrimSuffix(baseURL, "/v1")
+	app := apptest.Start(t, apptest.Service(serviceName, root+"/mcp"), func(s *apptest.Settings) {
+		s.Apps = append(s.Apps, config.App{Name: calendarName, MCP: config.MCP{URL: root + calendarPath, Auth: config.AuthOAuth}})
+	})
 	answer := guide(app.Model)
 	app.Model.Answer(func(req scripted.Request) scripted.Reply { return answer(req).Every(0) })
 	ada := app.User("ada")
@@ -57,6 +64,8 @@ func (v visit) ask(prompt string, agree bool, fields ...apiclient.JSON) apiclien
 		case e.Question.ID == "":
 		case !agree:
 			v.ada.Answer(e.Question, apiclient.JSON{"action": "decline"})
+		case e.Question.Kind == "connect":
+			v.ada.Return(v.ada.Navigate(v.ada.BeginConnecting(v.ada.Connectors()[0]), url.Values{"account": {"ada"}}))
 		case e.Question.Kind == "form":
 			v.ada.Answer(e.Question, apiclient.JSON{"action": "accept", "values": object{"day": "2030-01-05", "window": "02:00–04:00"}})
 		default:
@@ -79,6 +88,7 @@ func TestEveryPromptOfTheDemoHasAnAnswerOfItsOwn(t *testing.T) {
 		"A purchase":        {"**shop.example**"},
 		"A question":        {"**before-upgrade**", "60 GB", "74"},
 		"A service's form":  {"2030-01-05", "02:00–04:00"},
+		"Connect a service": {"**09:30** Stand-up"},
 		"Workers":           {"- **web-1**", "- **web-2**", "- **db-1**"},
 		"A skill":           {"DROP INDEX"},
 	}

@@ -39,6 +39,7 @@ var (
 	errSecretAgain = problem.New(problem.Invalid, "connector_secret_needed_again",
 		"A saved token or secret is sent only to the host that it was saved for. Enter it again for the new address.")
 	errSecretAlone = problem.New(problem.Invalid, "connector_client_id_missing", "A client secret needs its client ID.")
+	errNotHTTPS    = problem.New(problem.Invalid, "connector_https_required", "The address, and all that it leads to, must start with https://.")
 	errNotAllowed  = problem.New(problem.Invalid, "address_not_allowed",
 		"The address, or one that it leads to, is not on the public internet. The operator can allow its range in [connector] allowed_ranges.")
 )
@@ -112,10 +113,14 @@ func (d *Directory) verify(ctx context.Context, typed string) error {
 
 // reworded puts the guard's refusal in words that fit connectors, for which being an admin changes nothing.
 func reworded(err error) error {
-	if errors.Is(err, netguard.ErrNotPublic) {
+	switch {
+	case errors.Is(err, netguard.ErrNotPublic):
 		return errNotAllowed
+	case errors.Is(err, netguard.ErrNotHTTPS):
+		return errNotHTTPS
+	default:
+		return err
 	}
-	return err
 }
 
 func cleanName(typed string) (string, error) {

@@ -7,6 +7,10 @@ const config = (modelUrl: string) => `
 default_model = "local/scripted"
 titles = false
 
+[connector]
+allowed_ranges = ["127.0.0.1"]
+allow_http = true
+
 [[providers]]
 name = "local"
 base_url = "${modelUrl}/v1"

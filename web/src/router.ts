@@ -51,6 +51,8 @@ export const router = createRouter({
               ],
             },
             { path: 'clients', component: () => import('./clients/ClientsPage.vue') },
+            { path: 'connectors', component: () => import('./connectors/ConnectorsPage.vue') },
+            { path: 'connectors/:id', props: true, component: () => import('./connectors/ConnectorPage.vue') },
             { path: 'tools', component: () => import('./tools/policies/ToolsPage.vue') },
             { path: 'tools/:id', props: true, component: () => import('./tools/policies/ServicePage.vue') },
             {

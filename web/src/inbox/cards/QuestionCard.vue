@@ -6,6 +6,7 @@ import type { Question } from '@/api/types'
 import UiButton from '@/ui/UiButton.vue'
 import UiInput from '@/ui/UiInput.vue'
 import UiSpinner from '@/ui/UiSpinner.vue'
+import ConnectCard from './ConnectCard.vue'
 import { toFields, toValues } from './form'
 import FormField from './FormField.vue'
 import LinkTarget from './LinkTarget.vue'
@@ -40,7 +41,9 @@ function accept() {
 </script>
 
 <template>
+  <ConnectCard v-if="question.connect" :question :need="question.connect" />
   <RequestCard
+    v-else
     :icon="MessageCircleQuestionMark"
     :title
     :expires-at="question.expires_at"

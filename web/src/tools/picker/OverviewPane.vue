@@ -37,7 +37,7 @@ const retry = () => Promise.all([services.retry(), builtins.retry()])
         :key="service.id"
         :name="service.name"
         :description="service.description"
-        :narrowing="narrowing(service.id)"
+        :narrowing="service.unavailable ? t('unavailable') : narrowing(service.id)"
         :is-on="choice.services?.[service.id]?.mode !== 'off'"
         @switch="choice = withService(choice, service.id, $event ? undefined : { mode: 'off' })"
         @open="$emit('open', service)"
