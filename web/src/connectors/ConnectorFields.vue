@@ -12,7 +12,9 @@ const { saved } = defineProps<{ saved?: Connector; isForOthers: boolean }>()
 const draft = defineModel<Draft>({ required: true })
 
 const exact = { autocomplete: 'off', autocapitalize: 'none', spellcheck: false }
-const auths = computed(() => (['none', 'bearer', 'oauth'] as const).map((value) => ({ value, label: t(`auth.${value}`) })))
+const auths = computed(() =>
+  (['none', 'bearer', 'oauth'] as const).map((value) => ({ value, label: t(`auth.${value}`) })),
+)
 const modes = computed(() => (['per_member', 'shared'] as const).map((value) => ({ value, label: t(`mode.${value}`) })))
 const hasSecret = computed(() => !!saved?.has_secret && saved.auth === draft.value.auth)
 </script>

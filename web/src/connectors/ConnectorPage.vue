@@ -33,7 +33,10 @@ const isMissing = computed(() => load.error instanceof ApiError && [404, 422].in
 async function remove(name: string) {
   const question = { title: t('remove.title'), description: t('remove.description', { name }) }
   if (!(await confirm({ ...question, action: t('remove.action') }))) return
-  await unwrap(api.DELETE('/connectors/{id}', { params })).then(() => router.replace('/settings/connectors'), toastError)
+  await unwrap(api.DELETE('/connectors/{id}', { params })).then(
+    () => router.replace('/settings/connectors'),
+    toastError,
+  )
 }
 </script>
 

@@ -16,7 +16,9 @@ watch(
 
 const options = computed(() => [
   { value: '', label: t('form.onlyMe') },
-  ...teams.items.filter(({ personal, role }) => !personal && role === 'admin').map(({ id, name }) => ({ value: id, label: name })),
+  ...teams.items
+    .filter(({ personal, role }) => !personal && role === 'admin')
+    .map(({ id, name }) => ({ value: id, label: name })),
 ])
 </script>
 
