@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 
 	"github.com/google/uuid"
 	"golang.org/x/sync/singleflight"
@@ -45,6 +46,14 @@ type Store struct {
 	Direct http.RoundTripper
 
 	refreshes singleflight.Group
+	// refreshing is read-locked by each refresh.
+	refreshing sync.RWMutex
+}
+
+// Close waits for the refreshes under way. To cut one short could lose the only token that still works.
+func (s *Store) Close() {
+	s.refreshing.Lock()
+	defer s.refreshing.Unlock()
 }
 
 // Target is a service as one user connects to it.

@@ -96,6 +96,8 @@ func (s *Store) refreshOrAwait(ctx context.Context, seen held, grant oauthclient
 
 // refresh ends a connection that the server refuses, and keeps one through an outage.
 func (s *Store) refresh(ctx context.Context, h held, grant oauthclient.Grant) (string, error) {
+	s.refreshing.RLock()
+	defer s.refreshing.RUnlock()
 	grant, failure := s.Network(h.Target).Refresh(ctx, grant)
 	clientDied := errors.Is(failure, oauthclient.ErrClientRefused)
 	died := clientDied || errors.Is(failure, oauthclient.ErrRefused)

@@ -111,7 +111,7 @@ func (s *service) listOn(ctx context.Context, session *session) (tools []*remote
 			if err != nil {
 				return err
 			}
-			if count++; count > maxTools || size > maxAnswerBytes {
+			if count++; count > maxTools || size > s.maxCatalogBytes {
 				return errTooManyTools
 			}
 			if name := listed.Name; name == "" || len(name) > maxNameBytes || name != cleantext.Line(name) || names[name] {

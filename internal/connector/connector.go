@@ -91,6 +91,7 @@ func (d *Directory) Close() {
 	}
 	d.live.close()
 	closing.Wait()
+	d.Connections.Close()
 	d.guard.CloseIdleConnections()
 	d.direct.CloseIdleConnections()
 }

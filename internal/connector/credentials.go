@@ -3,7 +3,6 @@ package connector
 import (
 	"context"
 	"errors"
-	"net/http"
 	"time"
 
 	"github.com/google/uuid"
@@ -14,7 +13,10 @@ import (
 	"planchat/internal/tool"
 )
 
-const codeSharedConnection = "shared_connection_needed"
+const (
+	codeSharedConnection = "shared_connection_needed"
+	maxUsersCatalogBytes = 4 << 20
+)
 
 // credentials are what a server is shown.
 type credentials struct {
@@ -61,15 +63,16 @@ func (d *Directory) reach(ctx context.Context, e entry) (*service, error) {
 		}
 		shown = fixed(token)
 	}
-	return d.live.get(key, func() *service { return d.start(e, shown) }), nil
+	return d.live.get(key, e.userID, func() *service { return d.start(e, shown) }), nil
 }
 
 func (d *Directory) start(e entry, shown credentials) *service {
-	var network http.RoundTripper = d.guard
 	if e.source == FromConfig {
-		network = d.direct
+		return newRemote(e.Service, e.app, d.options.Version, d.direct, shown)
 	}
-	return newRemote(e.Service, e.app, d.options.Version, network, shown)
+	s := newRemote(e.Service, e.app, d.options.Version, d.guard, shown)
+	s.maxCatalogBytes = maxUsersCatalogBytes
+	return s
 }
 
 // connected reads the token for each request, so that a connection which has ended is used no more.

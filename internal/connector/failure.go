@@ -25,7 +25,7 @@ var (
 	errBusy         = fault("service_busy", "is busy. Try again later.")
 	errUnreadable   = fault("service_unreadable", "sent an answer that is not valid MCP.")
 	errTooLarge     = fault("service_answer_too_large", "sent an answer of more than %d MB. Ask it for less at once.", maxAnswerBytes>>20)
-	errTooManyTools = fault("service_too_many_tools", "lists more than %d tools, or more than %d MB of them.", maxTools, maxAnswerBytes>>20)
+	errTooManyTools = fault("service_too_many_tools", "lists more than %d tools, or their descriptions and schemas are too large.", maxTools)
 	errChanged      = fault("tool_changed", "has changed or withdrawn this tool. List its tools again.")
 	errNoStart      = fault("service_unreachable", "could not be started. An admin can find the reason in the log.")
 	errClosed       = fault("service_closed", "is out of reach while planchat shuts down.")

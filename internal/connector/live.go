@@ -12,6 +12,8 @@ const (
 	unusedLifetime = 5 * time.Minute
 	// retiredLifetime lets a call that has just found its tool be sent.
 	retiredLifetime = 5 * time.Second
+	// maxLivePerUser bounds the memory and the connections that one user's servers can take up.
+	maxLivePerUser = 64
 )
 
 // liveKey is all that a running service depends on. So one that has been edited is not found again, in any process.
@@ -27,7 +29,8 @@ type liveKey struct {
 
 type liveService struct {
 	*service
-	closesAt time.Time
+	startedBy uuid.UUID
+	closesAt  time.Time
 }
 
 // live holds the services that are started on demand. The zero value is ready.
@@ -40,22 +43,40 @@ type live struct {
 }
 
 // get returns the service for a key, which start makes if there is none. start must not block.
-func (l *live) get(key liveKey, start func() *service) *service {
+func (l *live) get(key liveKey, userID uuid.UUID, start func() *service) *service {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	found := l.services[key]
 	if found == nil {
-		if found = (&liveService{service: start()}); l.closed {
+		if found = (&liveService{service: start(), startedBy: userID}); l.closed {
 			found.close()
 			return found.service
 		}
 		if l.services == nil {
 			l.services = map[liveKey]*liveService{}
 		}
+		l.makeRoom(userID)
 		l.services[key] = found
 	}
 	found.closesAt = time.Now().Add(unusedLifetime)
 	return found.service
+}
+
+// makeRoom closes the idle service that a user has used least lately, if they have too many. The caller holds the lock.
+func (l *live) makeRoom(userID uuid.UUID) {
+	count, oldestKey, oldest := 0, liveKey{}, (*liveService)(nil)
+	for key, found := range l.services {
+		if found.startedBy != userID {
+			continue
+		}
+		if count++; (oldest == nil || found.closesAt.Before(oldest.closesAt)) && !found.pool.busy() {
+			oldestKey, oldest = key, found
+		}
+	}
+	if count >= maxLivePerUser && oldest != nil {
+		delete(l.services, oldestKey)
+		l.closing.Go(oldest.close)
+	}
 }
 
 // retire has a connector's services closed soon.

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"time"
 
@@ -21,6 +22,8 @@ const (
 	maxAnswerBytes = 32 << 20
 	maxProcesses   = 8
 	maxSessions    = 256
+	// minKeyedPathBytes is the shortest path that could hold a key.
+	minKeyedPathBytes = 16
 )
 
 // route is the way to a server.
@@ -42,6 +45,8 @@ type service struct {
 	catalog catalog
 	hide    *hider
 	log     *slog.Logger
+	// maxCatalogBytes caps the descriptions and schemas of its tools, which stay in memory.
+	maxCatalogBytes int
 	// patience is connectTimeout, except in tests.
 	patience time.Duration
 
@@ -67,8 +72,9 @@ func newService(app config.App, secrets config.Secrets, version string) *service
 // newRemote is for a server at a URL.
 func newRemote(named tool.Service, app config.App, version string, network http.RoundTripper, shown credentials) *service {
 	s := unrouted(named, app, version, hiding())
-	if named.Address != "" { // Some servers put a user's key in the address, and errors quote it.
-		s.hide.fixed = []string{named.Address}
+	// Some servers put a user's key in the address, and errors quote it.
+	if address, err := url.Parse(named.Address); err == nil && len(address.RequestURI()) >= minKeyedPathBytes {
+		s.hide.fixed = []string{address.RequestURI()}
 	}
 	s.route = &endpoint{url: app.MCP.URL, credentials: shown, hide: s.hide, userAgent: "planchat/" + version, network: network}
 	s.pool = newPool(s.connect, maxSessions, false)
@@ -78,7 +84,7 @@ func newRemote(named tool.Service, app config.App, version string, network http.
 func unrouted(named tool.Service, app config.App, version string, hide *hider) *service {
 	s := &service{
 		Service: named, app: app, version: version, hide: hide,
-		catalog: catalog{turn: make(chan struct{}, 1)}, log: slog.With("service", named.Name), patience: connectTimeout,
+		catalog: catalog{turn: make(chan struct{}, 1)}, log: slog.With("service", named.Name), patience: connectTimeout, maxCatalogBytes: maxAnswerBytes,
 	}
 	s.life, s.end = context.WithCancel(context.Background())
 	return s

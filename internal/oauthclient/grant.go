@@ -115,7 +115,8 @@ func (n Network) tokens(ctx context.Context, grant Grant, form url.Values) (Gran
 	}
 	got.decodes(&said) // A member of the wrong type must not lose a token that has been rotated.
 	switch {
-	case got.status >= http.StatusInternalServerError || got.status == http.StatusTooManyRequests || said.Error == "temporarily_unavailable":
+	case got.status >= http.StatusInternalServerError || got.status == http.StatusTooManyRequests ||
+		said.Error == "temporarily_unavailable" || said.Error == "server_error":
 		return grant, errUnreachable
 	case said.Error == "invalid_client" || said.Error == "unauthorized_client":
 		return grant, ErrClientRefused
