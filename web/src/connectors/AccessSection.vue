@@ -42,8 +42,9 @@ const disconnect = useAction(async () => {
 })
 
 const facts = computed(() => {
-  const { url, host, auth, mode, team, published, scopes } = connector
+  const { name, service_name, url, host, auth, mode, team, published, scopes } = connector
   return [
+    [t('access.serviceName'), service_name !== name && service_name],
     [t('form.url'), url ?? host],
     [t('access.team'), team && !team.personal && team.name],
     [t('form.auth'), t(`auth.${auth}`)],

@@ -42,7 +42,7 @@ async function remove(name: string) {
 
 <template>
   <PageFrame
-    :title="connector?.service_name ?? t('connector')"
+    :title="connector?.name ?? t('connector')"
     :description="connector?.description"
     :parent="{ to: '/settings/connectors', label: t('title') }"
   >

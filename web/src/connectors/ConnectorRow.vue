@@ -35,7 +35,7 @@ const { isOn, set } = useSwitch(
       </span>
       <span class="min-w-0 flex-1">
         <span class="flex flex-wrap items-center gap-x-2 gap-y-1 text-sm font-medium">
-          <span class="truncate">{{ connector.service_name }}</span>
+          <span class="wrap-anywhere">{{ connector.service_name }}</span>
           <StatusBadge :status :count="health?.tools.length" />
           <UiBadge v-if="connector.published && connector.team" tone="info">{{ t('published') }}</UiBadge>
         </span>
