@@ -49,8 +49,6 @@ export function approval(id: string, fields: Partial<Approval> = {}): Approval {
     reason: '',
     price: null,
     cause: 'risk',
-    origin: 'assistant',
-    client: '',
     can_remember: true,
     created_at: '2026-01-01T00:00:00Z',
     expires_at: '2026-01-08T00:00:00Z',
