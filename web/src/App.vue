@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { defineAsyncComponent, watchEffect } from 'vue'
+import { useBrowserLocale } from './account/locale'
 import { useSession } from './account/session'
 import { useSessionEvents } from './account/sessionEvents'
 import { language } from './i18n'
@@ -14,6 +15,7 @@ const ConfirmDialog = defineAsyncComponent(() => import('./ui/ConfirmDialog.vue'
 const session = useSession()
 const instance = useInstance()
 useSessionEvents()
+useBrowserLocale()
 
 watchEffect(() => {
   document.documentElement.lang = language.value

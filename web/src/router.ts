@@ -43,6 +43,7 @@ export const router = createRouter({
           redirect: '/settings/models',
           components: { default: RouterView, sidebar: () => import('./settings/SettingsSidebar.vue') },
           children: [
+            { path: 'usage', component: () => import('./usage/UsagePage.vue') },
             {
               path: 'models',
               children: [

@@ -2,6 +2,7 @@ import type { components } from './schema.gen'
 
 type Schemas = components['schemas']
 
+export type Allowance = Schemas['Allowance']
 export type AppLink = Schemas['AppLink']
 export type Approval = Schemas['Approval']
 export type BuiltinTool = Schemas['BuiltinTool']
@@ -40,6 +41,7 @@ export type Token = Schemas['Token']
 export type ToolCall = Schemas['ToolCall']
 export type ToolCallDetails = Schemas['ToolCallDetails']
 export type ToolChoice = Schemas['Choice']
+export type Usage = Schemas['Usage']
 export type User = Schemas['User']
 export type UserChange = Schemas['UserChange']
 export type UserListing = Schemas['UserListing']

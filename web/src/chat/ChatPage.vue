@@ -25,6 +25,7 @@ import { useModelChoice } from './useModelChoice'
 import { useSending } from './useSending'
 import { useThread } from './useThread'
 
+const BudgetNotice = defineAsyncComponent(() => import('@/usage/BudgetNotice.vue'))
 const ProviderSetup = defineAsyncComponent(() => import('@/providers/ProviderSetup.vue'))
 
 const route = useRoute()
@@ -46,6 +47,7 @@ const messages = computed(() => thread.value.messages.value)
 const isEmpty = computed(() => messages.value.length === 0 && (phase.value === 'new' || phase.value === 'ready'))
 const hasNoModel = computed(() => models.loaded && models.items.length === 0)
 const needsSetup = computed(() => isEmpty.value && hasNoModel.value)
+const endsAtLimit = computed(() => messages.value.at(-1)?.error?.code === 'budget_exceeded')
 const isAnswering = computed(() => messages.value.some(isUnfinished))
 // Workers may also be at work, or a reply on a branch that is not shown.
 const isBusy = computed(() => isAnswering.value || (conversation.value?.status ?? 'idle') !== 'idle')
@@ -107,7 +109,7 @@ watch([thread, composer], () => composer.value?.focus(), { flush: 'post' })
         @send="ask()"
         @stop="thread.stop().catch(toastError)"
       >
-        <template #notice><WaitingNotice :requests /></template>
+        <template #notice><WaitingNotice :requests /><BudgetNotice v-if="!endsAtLimit" /></template>
         <template #toolbar>
           <ToolButton v-if="model" v-model="tools" :is-supported="models.byRef.get(model)?.tools ?? true" />
         </template>

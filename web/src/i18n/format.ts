@@ -30,3 +30,9 @@ export function formatBytes(bytes: number): string {
   const [unit, size] = bytes < 1e6 ? ['kilobyte', 1e3] : ['megabyte', 1e6]
   return formatNumber(bytes / size, { style: 'unit', unit, maximumFractionDigits: bytes < 10 * size ? 1 : 0 })
 }
+
+/** US dollars. A small sum keeps two digits that count, where cents would show nothing. */
+export function formatCost(cost: number): string {
+  const digits = cost > 0 && cost < 0.1 ? { maximumSignificantDigits: 2 } : {}
+  return formatNumber(cost, { style: 'currency', currency: 'USD', ...digits })
+}

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { AppWindow, Boxes, Plug, UsersRound, Wrench } from '@lucide/vue'
+import { AppWindow, Boxes, Gauge, Plug, UsersRound, Wrench } from '@lucide/vue'
 import SectionSidebar from '@/shell/SectionSidebar.vue'
 import SidebarLink from '@/shell/SidebarLink.vue'
 import { t } from './text'
@@ -12,5 +12,6 @@ import { t } from './text'
     <SidebarLink to="/settings/tools" :icon="Wrench">{{ t('tools') }}</SidebarLink>
     <SidebarLink to="/settings/teams" :icon="UsersRound">{{ t('teams') }}</SidebarLink>
     <SidebarLink to="/settings/clients" :icon="AppWindow">{{ t('clients') }}</SidebarLink>
+    <SidebarLink to="/settings/usage" :icon="Gauge">{{ t('usage') }}</SidebarLink>
   </SectionSidebar>
 </template>

@@ -1,11 +1,13 @@
 <script setup lang="ts">
 import { Play, RotateCw } from '@lucide/vue'
-import { computed } from 'vue'
+import { computed, defineAsyncComponent } from 'vue'
 import type { Message } from '@/api/types'
 import UiAlert from '@/ui/UiAlert.vue'
 import UiButton from '@/ui/UiButton.vue'
 import { useMessageActions } from '../actions'
 import { t } from '../text'
+
+const BudgetFailure = defineAsyncComponent(() => import('@/usage/BudgetFailure.vue'))
 
 /** The failures that a provider's or a model's settings can cure. */
 const FIXED_IN_SETTINGS = [
@@ -18,21 +20,30 @@ const FIXED_IN_SETTINGS = [
   'context_overflow',
 ]
 
+/** The failures of which the server's English words say no more than the translation. */
+const SAID_IN_FULL = ['token_budget', 'summary_failed', 'agent_type_unknown']
+
 const { message } = defineProps<{ message: Message }>()
 
 const actions = useMessageActions()
 const code = computed(() => message.error?.code ?? 'internal')
 const reason = computed(() => t.find(`failure.${code.value}`) ?? t('failure.internal'))
+const detail = computed(() => (SAID_IN_FULL.includes(code.value) ? undefined : message.error?.message))
 // Retry would begin again, and leave the calls that have run on another branch.
 const canContinue = computed(() => actions.isLast(message) && message.parts.some((part) => part.call))
 </script>
 
 <template>
-  <UiAlert v-if="message.status === 'failed'">
+  <BudgetFailure
+    v-if="code === 'budget_exceeded' && message.error?.retry_at"
+    :lifts-at="message.error.retry_at"
+    :can-continue
+    @continue="actions.continueAfter(message)"
+    @retry="actions.regenerate(message)"
+  />
+  <UiAlert v-else-if="message.status === 'failed'">
     <p class="font-medium">{{ reason }}</p>
-    <p v-if="message.error?.message && message.error.message !== reason" class="mt-0.5 text-secondary">
-      {{ message.error.message }}
-    </p>
+    <p v-if="detail && detail !== reason" class="mt-0.5 text-secondary">{{ detail }}</p>
     <div class="mt-2.5 mb-0.5 flex flex-wrap gap-2 text-primary">
       <UiButton v-if="canContinue" size="sm" :icon="Play" @click="actions.continueAfter(message)">
         {{ t('message.continue') }}

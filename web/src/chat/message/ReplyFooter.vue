@@ -2,7 +2,7 @@
 import { ChevronDown, Info, RefreshCw } from '@lucide/vue'
 import { ref } from 'vue'
 import type { Message } from '@/api/types'
-import { formatDateTime, formatNumber } from '@/i18n/format'
+import { formatCost, formatDateTime, formatNumber } from '@/i18n/format'
 import UiCopyButton from '@/ui/UiCopyButton.vue'
 import UiIconButton from '@/ui/UiIconButton.vue'
 import { useMessageActions } from '../actions'
@@ -17,11 +17,10 @@ const actions = useMessageActions()
 const models = useModels()
 const showsUsage = ref(false)
 
-function describe({ input_tokens, output_tokens, cost }: NonNullable<Message['usage']>): string {
-  const tokens = t('message.tokens', { input: formatNumber(input_tokens), output: formatNumber(output_tokens) })
-  const digits = cost && cost < 0.1 ? { maximumSignificantDigits: 2 } : {}
-  const price = cost !== null && formatNumber(cost, { style: 'currency', currency: 'USD', ...digits })
-  return [tokens, price, formatDateTime(message.created_at)].filter(Boolean).join(' · ')
+function describe({ input_tokens, output_tokens, cost, estimated }: NonNullable<Message['usage']>): string {
+  const counts = { input: formatNumber(input_tokens), output: formatNumber(output_tokens) }
+  const tokens = t(estimated ? 'message.tokensEstimated' : 'message.tokens', counts)
+  return [tokens, cost !== null && formatCost(cost), formatDateTime(message.created_at)].filter(Boolean).join(' · ')
 }
 </script>
 
