@@ -2,7 +2,6 @@ package conversation
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -67,34 +66,14 @@ func (c Context) indexOf(cut Cut) int {
 	return slices.IndexFunc(c.Entries, func(entry Entry) bool { return entry.Seq == cut.Seq })
 }
 
-// loadContext also returns all the parts that the reply has so far. It reads no further back than the branch's newest summary needs.
-func loadContext(ctx context.Context, q database.Querier, replyID uuid.UUID) (loaded Context, own []StepPart, err error) {
-	rows, err := database.All[struct {
-		Entry
-		CutSeq  *int64
-		CutStep int
-	}](ctx, q, `
-		WITH RECURSIVE branch AS (
-			SELECT id, parent_id, seq, role, status, answers_wait, context_seq, context_step, context_seq AS floor FROM messages WHERE id = $1
-			UNION ALL
-			SELECT up.*, coalesce(branch.floor, up.context_seq) FROM branch, LATERAL (
-				SELECT id, parent_id, seq, role, status, answers_wait, context_seq, context_step FROM messages WHERE id = branch.parent_id LIMIT 1) up
-			WHERE branch.floor IS NULL OR branch.seq > branch.floor)
-		SELECT seq, role, status, answers_wait, (
-			SELECT json_agg(json_build_object(`+partMembers+`, 'step', step, 'extras', extras) ORDER BY position)
-			FROM message_parts WHERE message_id = branch.id), context_seq, coalesce(context_step, 0)
-		FROM branch ORDER BY seq`, replyID)
+// loadContext also returns all the parts that the reply has so far.
+func (s *Store) loadContext(ctx context.Context, q database.Querier, agentID, replyID uuid.UUID) (loaded Context, own []StepPart, err error) {
+	rows, err := s.branches.read(ctx, q, agentID, replyID)
 	if err != nil {
-		return loaded, nil, fmt.Errorf("load the branch: %w", err)
+		return loaded, nil, err
 	}
-	if len(rows) < 2 {
-		return loaded, nil, ErrSuperseded
-	}
-	cut := Cut{Seq: rows[0].Seq}
+	loaded.Entries = make([]Entry, 0, len(rows))
 	for _, row := range rows {
-		if row.CutSeq != nil {
-			cut = Cut{*row.CutSeq, row.CutStep}
-		}
 		own = row.Parts
 		row.Parts = nil
 		for _, part := range own {
@@ -106,7 +85,7 @@ func loadContext(ctx context.Context, q database.Querier, replyID uuid.UUID) (lo
 		}
 		loaded.Entries = append(loaded.Entries, row.Entry)
 	}
-	loaded = loaded.From(cut)
+	loaded = loaded.From(newestCut(rows))
 	return loaded, own, loaded.fillExchanges(ctx, q)
 }
 

@@ -66,7 +66,8 @@ type Store struct {
 	// ModelTitles has the model name each conversation after its first answer.
 	ModelTitles bool
 
-	steps openSteps
+	steps    openSteps
+	branches branches
 }
 
 // Create starts an empty conversation. The same id again returns the same one.

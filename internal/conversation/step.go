@@ -104,7 +104,7 @@ func (s *Store) Claim(ctx context.Context, agentID uuid.UUID) (step *Step, runna
 				return errNoStep
 			}
 		}
-		step.Context, step.settled, err = loadContext(ctx, tx, step.ReplyID)
+		step.Context, step.settled, err = s.loadContext(ctx, tx, agentID, step.ReplyID)
 		return err
 	})
 	if errors.Is(err, errNoStep) {
