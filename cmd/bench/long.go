@@ -35,8 +35,9 @@ func (s *starts) take(ctx context.Context, u *user, chat string) error {
 	return u.checkStored(ctx, t)
 }
 
-func (s *starts) between(from, to int) *starts {
-	return &starts{s.requests[from:to], s.firstTokens[from:to]}
+func (s *starts) last(count int) *starts {
+	from := len(s.requests) - count
+	return &starts{s.requests[from:], s.firstTokens[from:]}
 }
 
 func (s *starts) String() string {
@@ -72,16 +73,9 @@ func measureLong(ctx context.Context, site *installation, opts options) error {
 		return err
 	}
 
-	slowest := 0
-	for from := 0; from+stretch <= opts.long; from += stretch {
-		if percentile(long.requests[from:from+stretch], 50) > percentile(long.requests[slowest:slowest+stretch], 50) {
-			slowest = from
-		}
-	}
 	heading("A conversation of %d turns, in a window of %d tokens (until the request / the first token, p50 of %d)", opts.long, opts.window, stretch)
 	row(fmt.Sprintf("Turns %d to %d of young conversations", youngFrom, youngTo), "%s", &young.starts)
-	row("Its last turns", "%s", long.between(opts.long-stretch, opts.long))
-	row(fmt.Sprintf("Its slowest stretch, from turn %d", slowest+1), "%s", long.between(slowest, slowest+stretch))
+	row("Its last turns", "%s", long.last(stretch))
 	row("Model calls for summaries", "%d", site.model.summaries.Load())
 	longest := slices.MaxFunc(runs, func(a, b workflowRun) int { return int(a.events - b.events) })
 	row("Workflow history", "%d runs, the longest with %d events in %d kB", len(runs), longest.events, longest.bytes/1000)
