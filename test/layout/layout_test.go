@@ -1,4 +1,4 @@
-// Package layout_test holds the rules about which package may import which.
+// Package layout_test holds the rules about which package may import which, and that the docs hang together.
 package layout_test
 
 import (
