@@ -30,6 +30,8 @@ export default defineConfig({
     reportCompressedSize: false,
     // Diagram layouts and grammars are large, and load only when an answer needs them.
     chunkSizeWarningLimit: 2000,
+    // On a slow machine, this advice would look like a fault of the first build.
+    rolldownOptions: { checks: { bundlerTimings: false } },
   },
   test: { environment: 'jsdom', include: ['src/**/*.test.ts'], restoreMocks: true, unstubGlobals: true },
 })

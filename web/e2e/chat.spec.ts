@@ -143,5 +143,8 @@ test.describe('on a phone', () => {
     await page.getByRole('button', { name: /^Model: / }).tap()
     await expect(page.getByRole('dialog', { name: 'Models' })).toBeInViewport({ ratio: 1 })
     await checkScreen(page, 'chat-phone')
+    await page.getByRole('option', { name: 'scripted-mini' }).tap()
+    await page.getByRole('button', { name: 'New chat' }).tap()
+    await expect(page).toHaveURL('/')
   })
 })

@@ -1,11 +1,14 @@
 <script setup lang="ts">
+import { SquarePen } from '@lucide/vue'
 import { ref, watch } from 'vue'
 import type { Conversation } from '@/api/types'
 import ConversationMenu from '@/conversations/ConversationMenu.vue'
 import { connected } from '@/events'
+import { useSidebar } from '@/shell/sidebar'
 import SidebarToggle from '@/shell/SidebarToggle.vue'
 import { useTitle } from '@/shell/title'
 import UiBadge from '@/ui/UiBadge.vue'
+import UiIconButton from '@/ui/UiIconButton.vue'
 import UiSpinner from '@/ui/UiSpinner.vue'
 import { t } from './text'
 
@@ -16,6 +19,7 @@ const { conversation } = defineProps<{ conversation?: Conversation; hasHeading: 
 
 useTitle(() => conversation?.title)
 
+const sidebar = useSidebar()
 const isReconnecting = ref(false)
 
 watch(
@@ -42,5 +46,11 @@ watch(
         ><UiSpinner />{{ t('reconnecting') }}</UiBadge
       >
     </div>
+    <UiIconButton
+      v-if="conversation && !sidebar.open"
+      :icon="SquarePen"
+      :label="t('newChat')"
+      @click="$router.push('/')"
+    />
   </header>
 </template>

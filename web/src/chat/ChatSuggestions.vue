@@ -9,7 +9,7 @@ const instance = useInstance()
 </script>
 
 <template>
-  <div class="mx-auto w-full max-w-3xl px-4 pt-1 pb-4 sm:flex-[5]">
+  <div class="mx-auto w-full max-w-3xl px-4 pt-1 pb-4 max-sm:overflow-y-auto sm:flex-[5]">
     <ul
       v-if="instance.info?.suggestions.length"
       :aria-label="t('suggestions')"

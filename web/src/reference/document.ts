@@ -43,7 +43,10 @@ export interface Operation extends Declaration {
   path: string
 }
 
-/** The operations under their first tag, with the tags in alphabetical order. */
+/** What most scripts come for. */
+const leadingTags = ['conversation', 'message', 'event', 'model']
+
+/** The operations under their first tag. After the leading tags, the order is alphabetical. */
 export function groupOperations(document: OpenApi): Map<string, Operation[]> {
   const groups = new Map<string, Operation[]>()
   for (const [path, methods] of Object.entries(document.paths)) {
@@ -52,7 +55,8 @@ export function groupOperations(document: OpenApi): Map<string, Operation[]> {
       groups.set(tag, [...(groups.get(tag) ?? []), { ...declaration, method: method.toUpperCase(), path }])
     }
   }
-  return new Map([...groups].sort(([a], [b]) => a.localeCompare(b)))
+  const rank = (tag: string) => [...leadingTags, tag].indexOf(tag)
+  return new Map([...groups].sort(([a], [b]) => rank(a) - rank(b) || a.localeCompare(b)))
 }
 
 export const schemaOf = (body?: Content) => Object.values(body?.content ?? {})[0]?.schema
