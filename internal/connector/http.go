@@ -92,7 +92,7 @@ func (c *courier) RoundTrip(req *http.Request) (*http.Response, error) {
 	req.Header.Set("User-Agent", c.userAgent)
 	tracked := deliveryOf(req.Context())
 	if tracked == nil && req.Method == http.MethodGet || req.Header.Get("Mcp-Method") == "subscriptions/listen" {
-		return c.listen(req)
+		return c.listen(req), nil
 	}
 	resp, err := c.authorized(req, tracked)
 	if err != nil {
@@ -135,7 +135,7 @@ func readWhole(resp *http.Response) (*http.Response, error) {
 }
 
 // listen opens the stream on which a server tells of changes. A session works without one.
-func (c *courier) listen(req *http.Request) (*http.Response, error) {
+func (c *courier) listen(req *http.Request) *http.Response {
 	first := !c.listening.Swap(true)
 	ctx, cancel := context.WithCancel(req.Context())
 	timer := time.AfterFunc(newsTimeout, cancel)
@@ -143,7 +143,7 @@ func (c *courier) listen(req *http.Request) (*http.Response, error) {
 	timer.Stop()
 	if err == nil && resp.StatusCode == http.StatusOK {
 		resp.Body = &stream{ReadCloser: resp.Body, closed: cancel, ended: func(err error) { c.interrupted(!errors.Is(err, io.EOF)) }}
-		return resp, nil
+		return resp
 	}
 	if err == nil {
 		_ = resp.Body.Close() // Its status is all that matters.
@@ -152,7 +152,7 @@ func (c *courier) listen(req *http.Request) (*http.Response, error) {
 	if !first {
 		c.interrupted(true)
 	}
-	return &http.Response{StatusCode: http.StatusMethodNotAllowed, Header: http.Header{}, Body: http.NoBody, Request: req}, nil
+	return &http.Response{StatusCode: http.StatusMethodNotAllowed, Header: http.Header{}, Body: http.NoBody, Request: req}
 }
 
 // watchedBody knows whether a request can have arrived: a body that nobody has read has not.

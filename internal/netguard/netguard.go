@@ -70,7 +70,7 @@ func (g *Guard) transport(scheme string) *http.Transport {
 		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
 			return g.dial(ctx, scheme, network, address)
 		},
-		TLSClientConfig:        g.options.TLS,
+		TLSClientConfig:        g.options.TLS.Clone(), // A transport writes to it.
 		ForceAttemptHTTP2:      true,
 		MaxIdleConns:           1024,
 		MaxIdleConnsPerHost:    256,
