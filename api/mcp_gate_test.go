@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -179,6 +180,21 @@ func TestAClientsCallThatAStopCutsShortHasAnUnknownOutcome(t *testing.T) {
 	client.use("add_note", note("one"))
 	apptest.Contains(t, "the repeat's dialog", user.messages()[1], "may have taken effect")
 	apptest.Equal(t, "sent", len(d.sent("add_note")), 1)
+}
+
+func TestAClientsCallWhoseWorkflowIsTerminatedStillEnds(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t, apptest.NoWorker, func(s *apptest.Settings) { s.Options.Temporal.StalledAfter = 200 * time.Millisecond })
+	client, result := d.client("/connector/mcp", statelessRevision, nil), make(chan outcome)
+	go func() { result <- client.use("echo", note("hi")) }()
+	apptest.Eventually(t, "its workflow has started", func() bool {
+		return apptest.Value[bool](d.App, `SELECT EXISTS (SELECT FROM tool_calls) AND NOT EXISTS (SELECT FROM outbox)`)
+	})
+	if err := d.Temporal().TerminateWorkflow(t.Context(), "call/"+apptest.Value[string](d.App, `SELECT id::text FROM tool_calls`), "", "test"); err != nil {
+		t.Fatal(err)
+	}
+	d.Replica(withWorker)
+	apptest.Equal(t, "the result", apptest.Await(t, "the result", result), outcome{Text: "echo: hi"})
 }
 
 func TestAServicesQuestionReachesTheClientsUser(t *testing.T) {

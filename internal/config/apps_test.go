@@ -17,6 +17,7 @@ func TestAMistakeInAnAppIsNamedWithItsLine(t *testing.T) {
 		{"[[apps]]\nurl = 'https://example.com'", "line 1: apps[0].name must be 1 to 60"},
 		{"[[apps]]\nname = 'a/b'\nurl = 'https://example.com'", "line 2: apps[0].name must be 1 to 60"},
 		{openCRM + openCRM, `line 5: apps[1].name repeats "crm"`},
+		{"[[apps]]\nname = 'Chat'\nmcp = { url = 'https://example.com', auth = 'none' }", `line 2: apps[0].name can't be "Chat"`},
 		{crm, "line 1: apps[0] needs url"},
 		{crm + "url = 'javascript:alert(1)'", "line 3: apps[0].url must be a URL"},
 		{openCRM + "icon = 'Book Open'", "line 4: apps[0].icon must be the name of a Lucide icon"},

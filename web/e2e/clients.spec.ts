@@ -110,6 +110,7 @@ test.describe('on a phone, in German', () => {
     await page.goto('/settings/clients')
     await page.getByRole('radio', { name: 'Cursor' }).check()
     await page.getByRole('button', { name: 'API-Token' }).click()
+    await page.getByRole('switch').scrollIntoViewIfNeeded()
     await checkScreen(page, 'clients-phone')
   })
 })
