@@ -10,6 +10,9 @@ const src = fileURLToPath(new URL('./src', import.meta.url))
 // The Host header is kept, so that the server's cross-site check sees one origin.
 const server = { target: process.env.PLANCHAT_URL ?? 'http://127.0.0.1:8080', changeOrigin: false }
 
+// On a slow machine, advice about timings would look like a fault of the first build.
+const rolldownOptions = { checks: { bundlerTimings: false } }
+
 export default defineConfig({
   plugins: [
     vue({ features: { optionsAPI: false } }),
@@ -17,7 +20,7 @@ export default defineConfig({
     lucideByName(),
     vueI18n({ include: `${src}/**/text/*.json`, fullInstall: false, dropMessageCompiler: true }),
   ],
-  worker: { format: 'es' },
+  worker: { format: 'es', rolldownOptions },
   resolve: { alias: { '@': src } },
   server: {
     host: '127.0.0.1',
@@ -30,8 +33,7 @@ export default defineConfig({
     reportCompressedSize: false,
     // Diagram layouts and grammars are large, and load only when an answer needs them.
     chunkSizeWarningLimit: 2000,
-    // On a slow machine, this advice would look like a fault of the first build.
-    rolldownOptions: { checks: { bundlerTimings: false } },
+    rolldownOptions,
   },
   test: { environment: 'jsdom', include: ['src/**/*.test.ts'], restoreMocks: true, unstubGlobals: true },
 })
