@@ -41,8 +41,10 @@ func (l Letter) write(site string) (message, error) {
 	}
 	// One pass, so that a name which looks like a placeholder stays as it is.
 	fill := strings.NewReplacer("{site}", site, "{name}", l.Name, "{email}", l.To, "{inviter}", l.Inviter, "{team}", l.Team).Replace
+	// A mail program would decode what follows "=?" in a header.
+	subject := strings.ReplaceAll(cleantext.Line(fill(words.subject)), "=?", "= ?")
 	page := struct{ Language, Site, Subject, Greeting, Body, Action, Link, Fallback, Note string }{
-		Language: language, Site: site, Subject: cleantext.Line(fill(words.subject)), Greeting: book.greeting,
+		Language: language, Site: site, Subject: subject, Greeting: book.greeting,
 		Body: fill(words.body), Action: fill(words.action), Link: l.Link, Fallback: book.fallback, Note: fill(words.note),
 	}
 	if l.Name != "" {

@@ -132,6 +132,17 @@ func TestNamesStayText(t *testing.T) {
 	}
 }
 
+func TestANameIsNotDecodedAsAPartOfTheSubjectsHeader(t *testing.T) {
+	box := mailbox.New(t)
+	letter := Letter{Kind: Invitation, To: ada, Inviter: "=?utf-8?q?Ben=0D=0A?=", Link: "https://chat.example.com/"}
+	if err := bySMTP(box, config.SMTPPlain).Send(t.Context(), letter); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := box.Next(ada).Subject, "= ?utf-8?q?Ben=0D=0A?= invited you to planchat"; got != want {
+		t.Errorf("subject = %q, want %q", got, want)
+	}
+}
+
 func TestTheLanguageIsTheFirstThatWeWrite(t *testing.T) {
 	for wanted, want := range map[string]string{"de": "de", "fr,de-AT;q=0.8,en;q=0.5": "de", "en-GB,de;q=0.9": "en", "ja": "en", "": "en", ";;": "en"} {
 		if got := Language(wanted); got != want {
