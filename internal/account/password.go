@@ -91,40 +91,53 @@ func (s *Store) passwordMatches(ctx context.Context, password, hash string) (boo
 	return subtle.ConstantTimeCompare(got, want) == 1, err
 }
 
+// checked is an account, and the hash that a password matched.
+type checked struct {
+	User
+	Hash string
+}
+
+// hold locks the account, or returns wrong if its password has changed since. Checking takes long enough for a script to be in that gap.
+func (c checked) hold(ctx context.Context, tx *database.Tx, wrong error) error {
+	_, err := database.One[struct{}](ctx, tx, wrong, `SELECT FROM users WHERE id = $1 AND password_hash = $2 FOR NO KEY UPDATE`, c.ID, c.Hash)
+	return err
+}
+
 // checkPassword returns the account with this email and password, or wrong. Failures use up the limits.
-func (s *Store) checkPassword(ctx context.Context, email, password string, wrong error, limits ...ratelimit.Limit) (User, error) {
+func (s *Store) checkPassword(ctx context.Context, email, password string, wrong error, limits ...ratelimit.Limit) (checked, error) {
 	if err := ratelimit.Take(ctx, s.db, limits...); err != nil {
-		return User{}, err
+		return checked{}, err
 	}
-	type withHash struct {
-		User
-		Hash string
-	}
-	found, err := database.One[withHash](ctx, s.db, nil,
+	found, err := database.One[checked](ctx, s.db, nil,
 		`SELECT `+userColumns+`, coalesce(password_hash, '') FROM users u WHERE email = $1`, email)
 	if err != nil {
-		return User{}, fmt.Errorf("find the account: %w", err)
+		return checked{}, fmt.Errorf("find the account: %w", err)
 	}
 	matches, err := s.passwordMatches(ctx, password, found.Hash)
 	if err != nil {
-		return User{}, err
+		return checked{}, err
 	}
 	if !matches {
-		return User{}, wrong
+		return checked{}, wrong
 	}
-	return found.User, ratelimit.Refund(ctx, s.db, limits...)
+	return found, ratelimit.Refund(ctx, s.db, limits...)
 }
 
 // ConfirmPassword guards a change that a stolen session or token must not be enough for.
 func (s *Store) ConfirmPassword(ctx context.Context, user User, password string) error {
-	limit := ratelimit.Limit{Key: "confirm password " + user.ID.String(), Attempts: failuresPerClient, Window: failureWindow}
-	_, err := s.checkPassword(ctx, user.Email, password, errWrongPassword, limit)
+	_, err := s.confirmPassword(ctx, user, password)
 	return err
+}
+
+func (s *Store) confirmPassword(ctx context.Context, user User, password string) (checked, error) {
+	limit := ratelimit.Limit{Key: "confirm password " + user.ID.String(), Attempts: failuresPerClient, Window: failureWindow}
+	return s.checkPassword(ctx, user.Email, password, errWrongPassword, limit)
 }
 
 // ChangePassword sets a new password, and ends every session but the caller's.
 func (s *Store) ChangePassword(ctx context.Context, caller Caller, current, replacement string) error {
-	if err := s.ConfirmPassword(ctx, caller.User, current); err != nil {
+	account, err := s.confirmPassword(ctx, caller.User, current)
+	if err != nil {
 		return err
 	}
 	hash, err := s.hashPassword(ctx, replacement)
@@ -132,6 +145,9 @@ func (s *Store) ChangePassword(ctx context.Context, caller Caller, current, repl
 		return err
 	}
 	return s.change(ctx, caller.ID, func(tx *database.Tx) error {
+		if err := account.hold(ctx, tx, errWrongPassword); err != nil {
+			return err
+		}
 		return storePassword(ctx, tx, caller.ID, hash, caller.SessionID)
 	})
 }

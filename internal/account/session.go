@@ -89,7 +89,7 @@ func (s *Store) SignIn(ctx context.Context, email, password string, client Clien
 	}
 	email = normalEmail(email)
 	network := ratelimit.Network(client.Address)
-	user, err := s.checkPassword(ctx, email, password, errWrongCredentials,
+	account, err := s.checkPassword(ctx, email, password, errWrongCredentials,
 		ratelimit.Limit{Key: "sign in from " + network + " as " + email, Attempts: failuresPerClient, Window: failureWindow},
 		ratelimit.Limit{Key: "sign in from " + network, Attempts: failuresPerAddress, Window: failureWindow},
 		ratelimit.Limit{Key: "sign in as " + email, Attempts: failuresPerAccount, Window: failureWindow})
@@ -97,7 +97,10 @@ func (s *Store) SignIn(ctx context.Context, email, password string, client Clien
 		return Session{}, err
 	}
 	err = s.db.InTx(ctx, func(tx *database.Tx) error {
-		session, err = s.startSession(ctx, tx, user, client)
+		if err := account.hold(ctx, tx, errWrongCredentials); err != nil {
+			return err
+		}
+		session, err = s.startSession(ctx, tx, account.User, client)
 		return err
 	})
 	return session, err

@@ -45,8 +45,10 @@ func (s *Store) CreateToken(ctx context.Context, userID uuid.UUID, name string, 
 		return Token{}, "", errNoName
 	}
 	secret := tokenPrefix + newSecret()
-	token, err := database.One[Token](ctx, s.db, errNoToken, `
-		INSERT INTO api_tokens (id, user_id, secret_hash, name, scope) VALUES ($1, $2, $3, $4, $5) RETURNING `+tokenColumns,
+	// It waits for the account's lock, so that disabling can't miss the new token.
+	token, err := database.One[Token](ctx, s.db, ErrDisabled, `
+		INSERT INTO api_tokens (id, user_id, secret_hash, name, scope)
+		SELECT $1, id, $3, $4, $5 FROM users WHERE id = $2 AND status <> 'disabled' FOR SHARE RETURNING `+tokenColumns,
 		uuid.New(), userID, hashSecret(secret), name, scope)
 	return token, secret, err
 }

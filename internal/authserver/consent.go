@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"planchat/internal/account"
 	"planchat/internal/database"
 	"planchat/internal/problem"
 	"planchat/internal/ratelimit"
@@ -124,6 +125,14 @@ func (s *Server) grant(ctx context.Context, userID uuid.UUID, a authorization) (
 		return "", err
 	}
 	err = s.db.InTx(ctx, func(tx *database.Tx) error {
+		// With the account's lock, disabling it can't miss the new grant.
+		user, err := account.Lock(ctx, tx, userID)
+		if err != nil {
+			return err
+		}
+		if user.Status == account.StatusDisabled {
+			return account.ErrDisabled
+		}
 		id := uuid.New()
 		tx.Last(`
 			INSERT INTO oauth_grants (id, user_id, client_id, client_name, redirect_uri, resource, code_challenge, expires_at)
