@@ -123,9 +123,10 @@ func TestATeamWhoseAdminIsDisabledGetsAnother(t *testing.T) {
 	t.Parallel()
 	app := apptest.Start(t, apptest.NoWorker)
 	ada, ben, eve := app.User("ada"), app.User("ben"), app.User("eve")
-	team := newTeam(ada, "Research", ben, eve)
+	team := newTeam(ada, "Research", app.User("gone"), ben, eve)
+	app.Exec(`UPDATE users SET suspended = true WHERE name = 'gone'`)
 	app.Admin("root").Must(http.MethodPatch, "/admin/users/"+idOf(ada), object{"status": "disabled"}, nil)
-	apptest.Equal(t, "roles", rolesIn(eve, team), map[string]string{"ada": "admin", "ben": "admin", "eve": "member"})
+	apptest.Equal(t, "roles", rolesIn(eve, team), map[string]string{"ada": "admin", "gone": "member", "ben": "admin", "eve": "member"})
 }
 
 func TestATeamFollowsAGroupOfTheIdentityProvider(t *testing.T) {

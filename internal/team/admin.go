@@ -12,7 +12,7 @@ import (
 )
 
 // able is the memberships that can keep a team going: those of accounts that are not disabled.
-const able = `(SELECT m.* FROM team_members m JOIN users u ON u.id = m.user_id WHERE u.status <> 'disabled')`
+const able = `(SELECT m.*, u.status FROM team_members m JOIN users u ON u.id = m.user_id WHERE u.status <> 'disabled')`
 
 var errLastAdmin = problem.New(problem.Conflict, "last_team_admin", "A team needs an admin. Make another member one first, or delete the team.")
 
@@ -57,13 +57,13 @@ func lockTeamsOf(ctx context.Context, tx *database.Tx, userID uuid.UUID) ([]uuid
 	return teams, nil
 }
 
-// appointAdmins promotes the longest-standing member of each locked team that has lost its last admin.
+// appointAdmins promotes the longest-standing member of each locked team that has lost its last admin, an active one if there is any.
 func appointAdmins(ctx context.Context, tx *database.Tx, teams []uuid.UUID) error {
 	_, err := tx.Exec(ctx, `
 		UPDATE team_members SET role = 'admin' WHERE (team_id, user_id) IN (
 			SELECT DISTINCT ON (team_id) team_id, user_id FROM `+able+` heir
 			WHERE team_id = ANY($1) AND NOT EXISTS (SELECT FROM `+able+` a WHERE team_id = heir.team_id AND role = 'admin')
-			ORDER BY team_id, created_at, user_id)`, teams)
+			ORDER BY team_id, status <> 'active', created_at, user_id)`, teams)
 	if err != nil {
 		return fmt.Errorf("appoint a team admin: %w", err)
 	}
