@@ -131,3 +131,27 @@ func TestAnAdminsWordOutlastsTheRuleThatMadeAnAdmin(t *testing.T) {
 	ada.Must(http.MethodPost, "/session", credentials("ada@example.com", apptest.Password), nil)
 	apptest.Equal(t, "admin", profileOf(ada)["admin"], true)
 }
+
+func TestAnInvitationCountsOnlyWhileItsSenderIsAnActiveAdmin(t *testing.T) {
+	t.Parallel()
+	app, box := apptest.StartWithMail(t)
+	root := app.Admin("root")
+	// The identity provider causes both, with no other admin's doing.
+	for name, change := range map[string]string{"demoted": "admin = false", "suspended": "suspended = true"} {
+		address := name + "@private.example"
+		app.Admin(name).Must(http.MethodPost, "/admin/invitations", object{"email": address, "admin": true}, nil)
+		link := linkWithPassword(box.Next(address), apptest.Password)
+		app.Exec(`UPDATE users SET `+change+` WHERE name = $1`, name)
+		apptest.Equal(t, "open invitations", column(root, "/admin/invitations", "email"), nil)
+		apptest.Equal(t, name, app.Visitor().Do(http.MethodPost, "/signup/finish", link).Code(), "not_admitted")
+	}
+}
+
+func TestAnAdminWhomTheConfigNoLongerNamesIsNoneAfterARestart(t *testing.T) {
+	t.Parallel()
+	app := apptest.Start(t, apptest.NoWorker, func(s *apptest.Settings) { s.Auth.AdminEmails = []string{"ada@example.com", "ben@example.com"} })
+	root, ada, ben := app.Admin("root"), app.SignedIn("ada"), app.SignedIn("ben")
+	restarted := app.Replica(func(s *apptest.Settings) { s.Auth.AdminEmails = []string{"ben@example.com"} }).URL
+	isAdmin := func(user *apiclient.Client) any { return profileOf(user.At(restarted))["admin"] }
+	apptest.Equal(t, "admins", []any{isAdmin(root), isAdmin(ada), isAdmin(ben)}, []any{true, false, true})
+}

@@ -76,7 +76,7 @@ func (s *Store) admit(ctx context.Context, tx *database.Tx, newcomer Newcomer, p
 func (s *Store) judge(ctx context.Context, q database.Querier, email string, vouched bool) (admission, error) {
 	rules := s.options.Signup
 	if rules.Policy != config.SignupClosed {
-		invited, err := database.Column[bool](ctx, q, `SELECT admin FROM invitations WHERE email = $1 AND expires_at > now()`, email)
+		invited, err := database.Column[bool](ctx, q, `SELECT admin FROM invitations i WHERE email = $1 AND `+invitationStands, email)
 		if err != nil {
 			return admission{}, fmt.Errorf("look for an invitation: %w", err)
 		}

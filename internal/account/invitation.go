@@ -18,6 +18,8 @@ const (
 	// invitationLifetime outlasts the mailed link: the person can ask for a new one, or use single sign-on.
 	invitationLifetime = 14 * 24 * time.Hour
 	invitationColumns  = `i.id, i.email, i.admin, (SELECT name FROM users WHERE id = i.invited_by), i.created_at, i.expires_at`
+	// invitationStands also asks after the sender, whom the identity provider can demote or suspend.
+	invitationStands = `i.expires_at > now() AND EXISTS (SELECT FROM users WHERE id = i.invited_by AND admin AND status = 'active')`
 )
 
 var (
@@ -64,7 +66,7 @@ func (s *Store) Invitations(ctx context.Context, page paging.Request) (paging.Li
 		return paging.List[Invitation]{}, err
 	}
 	invitations, err := database.All[Invitation](ctx, s.db, `
-		SELECT `+invitationColumns+` FROM invitations i WHERE expires_at > now() AND (created_at, id) < ($1, $2)
+		SELECT `+invitationColumns+` FROM invitations i WHERE `+invitationStands+` AND (created_at, id) < ($1, $2)
 		ORDER BY created_at DESC, id DESC LIMIT $3`, after.Time, after.ID, page.Limit+1)
 	return paging.Cut(page, invitations, func(i Invitation) paging.Position { return paging.Position{Time: i.CreatedAt, ID: i.ID} }), err
 }
@@ -90,7 +92,8 @@ func dropInvitation(ctx context.Context, q database.Querier, email string) error
 }
 
 func (s *Store) writeInvitation(ctx context.Context, letter *mail.Letter, site string) error {
-	invitation, err := database.One[Invitation](ctx, s.db, errNothingToSay, `SELECT `+invitationColumns+` FROM invitations i WHERE email = $1`, letter.To)
+	invitation, err := database.One[Invitation](ctx, s.db, errNothingToSay,
+		`SELECT `+invitationColumns+` FROM invitations i WHERE email = $1 AND `+invitationStands, letter.To)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/google/uuid"
@@ -69,4 +70,19 @@ func (s *Store) applyAdminRules(ctx context.Context, q database.Querier, user Us
 			approved = approved OR named
 		FROM (SELECT $2 OR EXISTS (SELECT FROM identities WHERE user_id = $1 AND has_admin_role AND issuer = ANY($3)) AS named) AS rules
 		WHERE id = $1 RETURNING `+userColumns, user.ID, s.namedAdmin(user.Email), s.options.Issuers)
+}
+
+// ReviewAdmins demotes those whom the config no longer names. Their sessions and tokens would never come past a sign-in.
+func (s *Store) ReviewAdmins(ctx context.Context) error {
+	admins, err := database.Column[uuid.UUID](ctx, s.db, `SELECT id FROM users WHERE admin_by_rule`)
+	if err != nil {
+		return fmt.Errorf("list the admins by rule: %w", err)
+	}
+	for _, id := range admins {
+		err := s.db.InTx(ctx, func(tx *database.Tx) error { return s.ApplyAdminRules(ctx, tx, id) })
+		if err != nil && !errors.Is(err, ErrNoUser) {
+			return fmt.Errorf("review an admin: %w", err)
+		}
+	}
+	return nil
 }

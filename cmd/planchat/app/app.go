@@ -110,6 +110,9 @@ func (a *App) wire(ctx context.Context, options Options) error {
 		Outbox: sendings, Signup: cfg.Signup, AdminEmails: cfg.Auth.AdminEmails,
 		PasswordsOff: !cfg.Auth.Passwords, PasskeyHost: passkey.SiteOf(cfg.Auth.ExternalURL).Host, Issuers: sso.Issuers(cfg.Auth),
 	})
+	if err := accounts.ReviewAdmins(ctx); err != nil {
+		return err
+	}
 	singleSignOn, err := sso.New(db, accounts, box, cfg, options.SSO)
 	if err != nil {
 		return err
