@@ -72,6 +72,15 @@ type joinInput struct {
 	Body      JoinRequest
 }
 
+type verifyInput struct {
+	Cookies string `header:"Cookie" hidden:"true"`
+	Body    LinkRequest
+}
+
+type verifyAnswer struct {
+	Cookie http.Cookie `header:"Set-Cookie"`
+}
+
 func (s *Server) registerJoining() {
 	s.registerMailRequest(mail.Signup, "signup_start", "/signup", "Ask for a link that creates an account")
 	s.registerMailRequest(mail.Verification, "signup_resend", "/signup/resend", "Ask again for the link that confirms an address")
@@ -87,9 +96,11 @@ func (s *Server) registerJoining() {
 
 	register(s, operation{
 		ID: "signup_verify", Method: post, Path: "/signup/verify", Summary: "Confirm the address that single sign-on gave",
-		Access: anyone, Risk: risk.Mutating,
-	}, func(ctx context.Context, _ account.Caller, in *body[LinkRequest]) (*nothing, error) {
-		return nil, s.Accounts.Verify(ctx, in.Body.Token)
+		Description: "It counts for the next sign-in at the provider from the browser that has this answer's cookie.",
+		Access:      anyone, Risk: risk.Mutating,
+	}, func(ctx context.Context, _ account.Caller, in *verifyInput) (*verifyAnswer, error) {
+		cookie := s.browserCookie(http.Header{"Cookie": {in.Cookies}})
+		return &verifyAnswer{cookie}, s.Accounts.Confirm(ctx, in.Body.Token, cookie.Value)
 	})
 
 	register(s, operation{

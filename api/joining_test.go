@@ -39,7 +39,7 @@ func TestSigningUpTakesTheMailedLink(t *testing.T) {
 	app, box := apptest.StartWithMail(t, withSignup(config.Signup{Policy: config.SignupOpen}))
 	browser := app.Visitor().With("Accept-Language", "de-DE,en;q=0.5")
 	browser.Refused(422, "email_invalid", http.MethodPost, "/signup", addressed("ada"))
-	browser.Must(http.MethodPost, "/signup", addressed(" Ada@Example.com "), nil)
+	browser.Must(http.MethodPost, "/signup", addressed("\u202a Ada@Example.com\u200b "), nil)
 	first := box.Next("ada@example.com")
 	apptest.Equal(t, "subject", first.Subject, "Bestätige deine E-Mail-Adresse")
 	apptest.Equal(t, "the link's page", strings.HasPrefix(first.Link(), app.URL+"/auth/join#token="), true)
@@ -197,10 +197,43 @@ func TestAnAddressFromTheOrganisationsProviderIsConfirmedByMail(t *testing.T) {
 		site, box := startWithUnverifiedAda(t, change)
 		browser, first := site.Visitor(), box.Next("ada@example.com")
 		browser.Must(http.MethodPost, "/signup/resend", addressed("ada@example.com"), nil)
-		browser.Must(http.MethodPost, "/signup/verify", linkIn(box.Next("ada@example.com")), nil)
-		browser.Refused(403, "link_invalid", http.MethodPost, "/signup/verify", linkIn(first))
+		second := box.Next("ada@example.com")
+		browser.Must(http.MethodPost, "/signup/verify", linkIn(second), nil)
+		browser.Refused(403, "link_invalid", http.MethodPost, "/signup/verify", linkIn(second))
 		apptest.Equal(t, "the next sign-in", site.openID(browser, "ada"), "/")
+		browser.Refused(403, "link_invalid", http.MethodPost, "/signup/verify", linkIn(first))
+		apptest.Equal(t, "a later one elsewhere", site.openID(site.Visitor(), "ada"), "/")
 		apptest.Equal(t, "admin", profileOf(browser)["admin"], true)
+	}
+}
+
+func TestConfirmingAnAddressAdmitsNoStrangerWhoClaimedItToo(t *testing.T) {
+	t.Parallel()
+	site, box := startWithUnverifiedAda(t, func(s *apptest.Settings) { s.Auth.AdmitEveryone = true })
+	ada, stranger, first := site.Visitor(), site.Visitor(), box.Next("ada@example.com")
+	site.idp.SetUser("mallory", testidp.Claims{"email": "ada@example.com", "email_verified": false})
+	site.openID(stranger, "mallory")
+	latest := box.Next("ada@example.com")
+	apptest.Equal(t, "the first link's check", ada.Do(http.MethodPost, "/link-check", linkIn(first)).Status, http.StatusOK)
+
+	ada.Must(http.MethodPost, "/signup/verify", linkIn(latest), nil)
+	apptest.Equal(t, "the stranger", site.openID(stranger, "mallory"), refusedWith("email_unverified"))
+	site.idp.SetUser("ben", testidp.Claims{"email": "ben@example.com", "email_verified": false})
+	apptest.Equal(t, "another address in her browser", site.openID(ada, "ben"), refusedWith("email_unverified"))
+	apptest.Equal(t, "the owner", site.openID(ada, "ada"), "/")
+	apptest.Equal(t, "the stranger, afterwards", site.openID(stranger, "mallory"), refusedWith("email_unverified"))
+}
+
+func TestTheLimitOnMailDoesNotTellAClaimantWhoHasAnAccount(t *testing.T) {
+	t.Parallel()
+	site := startWithProviders(t)
+	site.User("known")
+	for _, address := range []string{"known@example.com", "unknown@example.com"} {
+		for range 10 {
+			site.Visitor().Must(http.MethodPost, "/signup/resend", addressed(address), nil)
+		}
+		site.idp.SetUser("mallory", testidp.Claims{"email": address})
+		apptest.Equal(t, address, site.openID(site.Visitor(), "mallory"), refusedWith("email_unverified"))
 	}
 }
 

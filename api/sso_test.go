@@ -105,6 +105,18 @@ func TestAccountsAreJoinedOnlyOnAVerifiedAddress(t *testing.T) {
 	apptest.Equal(t, "the address's next owner", site.social(stranger, "github", own), refusedWith("identity_differs"))
 }
 
+func TestAProvidersLookalikeAddressLeadsToNoAccount(t *testing.T) {
+	t.Parallel()
+	site := startWithProviders(t)
+	site.User("kim")
+	for _, address := range []string{"\u212aim@example.com", "k\u0130m@example.com", "k\u200bim@example.com", "k\x00im@example.com", "\u00a0kim@example.com"} {
+		site.idp.SetUser(url.QueryEscape(address), verified(address))
+		apptest.Equal(t, url.QueryEscape(address), site.openID(site.Visitor(), url.QueryEscape(address)), refusedWith("provider_email_missing"))
+	}
+	site.idp.SetUser("jörg", verified("JÖRG@example.com"))
+	apptest.Equal(t, "capitals beyond ASCII", site.openID(site.Visitor(), "jörg"), "/")
+}
+
 func TestASignedInUserLinksAnAccountOfAnyAddress(t *testing.T) {
 	t.Parallel()
 	site := startWithProviders(t)

@@ -2,7 +2,6 @@ package account
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -34,11 +33,11 @@ type admission struct{ admitted, approved, admin bool }
 
 // Admit creates an account if the sign-up policy allows it. Every way of joining comes through here.
 //
-// An unverified address gets a mail with a link, and an account that can do nothing until that is opened.
+// An unverified address gets a mail with a link, and an account that can do nothing and only stands for the claim.
 // If it can't have an account, the answer is [ErrUnverified] whatever the reason, since the address may be someone else's.
 func (s *Store) Admit(ctx context.Context, tx *database.Tx, newcomer Newcomer) (User, error) {
 	user, err := s.admit(ctx, tx, newcomer, nil)
-	if !newcomer.Verified && (errors.Is(err, ErrNotAdmitted) || errors.Is(err, ErrEmailTaken)) {
+	if _, refused := problem.As(err); refused && !newcomer.Verified {
 		return User{}, ErrUnverified
 	}
 	return user, err

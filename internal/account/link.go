@@ -18,6 +18,8 @@ const (
 	purposeJoin     = "join"
 	purposeVerify   = "verify"
 	purposeDeletion = "deletion"
+	// purposeConfirmed is no link, but what a spent verification link leaves behind.
+	purposeConfirmed = "confirmed"
 )
 
 var errBadLink = problem.New(problem.Forbidden, "link_invalid", "This link has been used or has expired.")

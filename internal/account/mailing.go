@@ -96,7 +96,7 @@ func (s *Store) letterFor(ctx context.Context, request mail.Request, site string
 	case to.Status == StatusDisabled:
 		err = errNothingToSay
 	case kind == mail.Verification && to.Status == StatusUnverified && (to.Vouched || s.options.PasswordsOff):
-		letter.Link, err = s.newLink(ctx, site+"/auth/verify", purposeVerify, link{UserID: &to.ID})
+		letter.Link, err = s.newLink(ctx, site+"/auth/verify", purposeVerify, link{Email: &to.Email})
 	case (kind == mail.Signup || kind == mail.Verification) && to.hasAccount():
 		letter.Kind, letter.Link = mail.AccountExists, site+"/auth/login"
 	case kind == mail.Signup || kind == mail.Verification:

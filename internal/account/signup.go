@@ -47,29 +47,3 @@ func (s *Store) Join(ctx context.Context, secret, name, password, language strin
 	})
 	return session, err
 }
-
-// Verify confirms an address that the identity provider named but had not verified. Only now do the rules apply to it.
-func (s *Store) Verify(ctx context.Context, secret string) error {
-	return s.db.InTx(ctx, func(tx *database.Tx) error {
-		found, err := spendLink(ctx, tx, purposeVerify, secret)
-		if err != nil {
-			return err
-		}
-		user, err := database.One[struct {
-			Email   string
-			Vouched bool
-		}](ctx, tx, errBadLink, `SELECT email, vouched FROM users WHERE id = $1 AND NOT email_verified FOR NO KEY UPDATE`, found.UserID)
-		if err != nil {
-			return err
-		}
-		granted, err := s.judge(ctx, tx, user.Email, user.Vouched)
-		if err != nil {
-			return err
-		}
-		if !granted.admitted {
-			return ErrNotAdmitted
-		}
-		_, err = s.grant(ctx, tx, *found.UserID, granted)
-		return err
-	})
-}

@@ -3,6 +3,7 @@ package mail
 import (
 	"net/mail"
 	"strings"
+	"unicode"
 
 	"planchat/internal/cleantext"
 	"planchat/internal/problem"
@@ -10,9 +11,25 @@ import (
 
 const maxAddressBytes = 254
 
-// Normal returns an address in the form that is stored and compared.
+// Normal returns an address in the form that is stored and compared. It drops the invisible marks that come with pasting one.
 func Normal(text string) string {
-	return strings.ToLower(strings.TrimSpace(cleantext.Clean(text)))
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, cleantext.Clean(text)))
+}
+
+// Lookalike reports whether [Normal] would turn an address into that of another mailbox, as it turns the Kelvin sign into k.
+// That is a help to someone who types, but proof of the one address is no proof of the other.
+func Lookalike(text string) bool {
+	return Normal(text) != strings.Map(func(r rune) rune {
+		if lower := unicode.ToLower(r); r <= unicode.MaxASCII || lower > unicode.MaxASCII {
+			return lower
+		}
+		return r
+	}, strings.Trim(text, " "))
 }
 
 // Address is [Normal], and refuses what is not one bare address.

@@ -26,7 +26,7 @@ var english = phrasebook{
 		},
 		Verification: {
 			"Confirm your email address", "Someone used single sign-on at {site} and gave {email} as their address. If that was you, confirm it.",
-			"Confirm my address", "If it was not you, do not confirm: they would get an account in your name.",
+			"Confirm my address", "If it was not you, ignore this mail, and do not pass it on.",
 		},
 		AccountExists: {
 			"You already have an account", "You asked for a sign-up link, but {email} already has an account at {site}. If you forgot your password, the sign-in page can reset it.",
@@ -72,7 +72,7 @@ var german = phrasebook{
 		},
 		Verification: {
 			"Bestätige deine E-Mail-Adresse", "jemand hat sich per Single Sign-on bei {site} angemeldet und {email} als Adresse angegeben. Wenn du das warst, bestätige sie.",
-			"Adresse bestätigen", "Wenn du es nicht warst, bestätige nicht: Die Person bekäme ein Konto in deinem Namen.",
+			"Adresse bestätigen", "Wenn du es nicht warst, ignoriere diese E-Mail und leite sie nicht weiter.",
 		},
 		AccountExists: {
 			"Du hast schon ein Konto", "du hast einen Link zum Registrieren angefordert, aber {email} hat schon ein Konto bei {site}. Ein vergessenes Passwort kannst du auf der Anmeldeseite zurücksetzen.",

@@ -44,8 +44,7 @@ func (s *Service) Identities(ctx context.Context, userID uuid.UUID) (paging.List
 
 // link adds who to the user's identities, or brings that identity up to date.
 func (s *Service) link(ctx context.Context, tx *database.Tx, p provider, userID uuid.UUID, who person) error {
-	user, err := account.Lock(ctx, tx, userID)
-	if err != nil {
+	if _, err := account.Lock(ctx, tx, userID); err != nil {
 		return err
 	}
 	linked, err := database.Column[uuid.UUID](ctx, tx, `
@@ -59,7 +58,7 @@ func (s *Service) link(ctx context.Context, tx *database.Tx, p provider, userID 
 		return fmt.Errorf("link the identity: %w", err)
 	case len(linked) == 0:
 		return errIdentityTaken
-	case p.id != openIDProvider || user.Status == account.StatusUnverified:
+	case p.id != openIDProvider:
 		return nil
 	}
 	if err := s.storeTokens(ctx, tx, linked[0], who.tokens); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"planchat/internal/account"
 	"planchat/internal/database"
+	"planchat/internal/mail"
 	"planchat/internal/problem"
 )
 
@@ -25,8 +26,10 @@ func (s *Service) signIn(ctx context.Context, p provider, who person, browser Br
 		if user, err = s.accountOf(ctx, tx, p, who, browser); err != nil {
 			return err
 		}
-		// The link of an unverified account is committed, so that it works once the mail has been opened.
-		if err := s.link(ctx, tx, p, user.ID, who); err != nil || user.Status == account.StatusUnverified {
+		if user.Status == account.StatusUnverified {
+			return nil // The claim and its mail are committed, and nothing is linked to it.
+		}
+		if err := s.link(ctx, tx, p, user.ID, who); err != nil {
 			return err
 		}
 		if session, err = s.accounts.StartSession(ctx, tx, user.ID, browser.Client, account.OneFactor); err != nil || who.idToken == "" {
@@ -51,11 +54,7 @@ func (s *Service) accountOf(ctx context.Context, tx *database.Tx, p provider, wh
 	if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, p.issuer+" "+who.subject); err != nil {
 		return account.User{}, fmt.Errorf("lock the identity: %w", err)
 	}
-	// An account that was never verified is made anew, by what the provider says today.
-	known, err := database.Column[uuid.UUID](ctx, tx, `
-		WITH unverified AS (
-			DELETE FROM identities i USING users u WHERE issuer = $1 AND subject = $2 AND u.id = i.user_id AND NOT u.email_verified)
-		SELECT user_id FROM identities i JOIN users u ON u.id = i.user_id WHERE issuer = $1 AND subject = $2 AND u.email_verified`, p.issuer, who.subject)
+	known, err := database.Column[uuid.UUID](ctx, tx, `SELECT user_id FROM identities WHERE issuer = $1 AND subject = $2`, p.issuer, who.subject)
 	if err != nil {
 		return account.User{}, fmt.Errorf("find the identity: %w", err)
 	}
@@ -64,7 +63,7 @@ func (s *Service) accountOf(ctx context.Context, tx *database.Tx, p provider, wh
 	}
 	// Anyone can claim an address at a public provider, and its owner might confirm the mail that this would send.
 	isOwn := p.id == openIDProvider
-	if who.email == "" || !who.emailVerified && !isOwn {
+	if who.email == "" || mail.Lookalike(who.email) || !who.emailVerified && !isOwn {
 		return account.User{}, errNoEmail
 	}
 	if who.emailVerified {
@@ -72,8 +71,12 @@ func (s *Service) accountOf(ctx context.Context, tx *database.Tx, p provider, wh
 			return user, err
 		}
 	}
+	confirmed, err := account.Confirmed(ctx, tx, browser.Secret, who.email)
+	if err != nil {
+		return account.User{}, err
+	}
 	return s.accounts.Admit(ctx, tx, account.Newcomer{
-		Email: who.email, Name: who.name, Verified: who.emailVerified, Language: browser.Language,
+		Email: who.email, Name: who.name, Verified: who.emailVerified || confirmed, Language: browser.Language,
 		Vouched: isOwn && s.auth.AdmitEveryone || who.standing.admin,
 	})
 }

@@ -1349,7 +1349,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Confirm the address that single sign-on gave */
+        /**
+         * Confirm the address that single sign-on gave
+         * @description It counts for the next sign-in at the provider from the browser that has this answer's cookie.
+         */
         post: operations["signup_verify"];
         delete?: never;
         options?: never;
@@ -6282,6 +6285,7 @@ export interface operations {
             /** @description No Content */
             204: {
                 headers: {
+                    "Set-Cookie"?: string;
                     [name: string]: unknown;
                 };
                 content?: never;
