@@ -103,6 +103,7 @@ func TestEditsAndRegenerationsAreBranches(t *testing.T) {
 
 	a := chat.Send("a", object{"model": apptest.OtherModel})
 	b := chat.Send("b", object{"model": apptest.Model})
+	events.WaitFinished(b.ReplyID)
 	bAgain := chat.Regenerate(b.ReplyID)
 	apptest.Equal(t, "regenerated siblings", events.WaitFinished(bAgain.ReplyID).SiblingIDs, []string{b.ReplyID, bAgain.ReplyID})
 	apptest.Equal(t, "regenerated branch", chat.Texts(), []string{"a", "A", "b", "B again"})

@@ -268,3 +268,29 @@ func TestWorkersAndApprovalsLiveThroughTheirParentsContinueAsNew(t *testing.T) {
 	apptest.Equal(t, "sent", slices.Sorted(slices.Values(d.sent("add_note"))), []string{`{"text":"ask"}`, `{"text":"own"}`})
 	apptest.Equal(t, "the waiting worker's run", d.Workflow(waiting.GetExecution().GetWorkflowId()).GetExecution().GetRunId(), waiting.GetExecution().GetRunId())
 }
+
+func TestAnAnswerIsActedOnOnceThoughAReportCameBeforeIt(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t)
+	hold := scripted.NewHold()
+	var heard atomic.Int64
+	d.Model.Answer(func(request scripted.Request) scripted.Reply {
+		if task, isWorker := request.Task(); isWorker {
+			return waitThenReport(hold)(task, request)
+		}
+		if len(request.Results()) == 0 {
+			return scripted.Spawn("a").Call("ask_question", `{"question":"Which one?"}`)
+		}
+		heard.Add(1)
+		return scripted.Say("Noted.")
+	})
+	d.chat.Send("Go")
+	d.events.NextQuestion()
+	hold.Release()
+	apptest.Eventually(t, "the report has come", func() bool { return len(d.chat.Reports()) == 1 })
+
+	answer := d.events.WaitFinished(d.chat.Send("The blue one").ReplyID)
+
+	apptest.Equal(t, "the reply, and the model calls since the answer", []any{answer.Text(), heard.Load()}, []any{"Noted.", int64(1)})
+	apptest.Contains(t, "the model's input", strings.Join(d.Model.Last().Transcript(), "\n"), "The blue one", "Did a")
+}

@@ -16,7 +16,6 @@ import (
 	"planchat/internal/outbox"
 	"planchat/internal/problem"
 	"planchat/internal/tool"
-	"planchat/internal/toolcall"
 )
 
 const (
@@ -79,7 +78,7 @@ func (s *Store) Send(ctx context.Context, ask Ask, parent Parent) (Accepted, err
 	return s.addMessage(ctx, ask, parent, *cmp.Or(c.Model, new("")), s.respondWithMessage)
 }
 
-// Edit sends another version of one of the user's messages, as its sibling.
+// Edit sends another version of one of the user's messages, as its sibling. Work on other branches stops.
 func (s *Store) Edit(ctx context.Context, ask Ask, messageID uuid.UUID) (Accepted, error) {
 	original, err := s.node(ctx, ask, messageID)
 	if err != nil {
@@ -88,10 +87,10 @@ func (s *Store) Edit(ctx context.Context, ask Ask, messageID uuid.UUID) (Accepte
 	if original.Role != User {
 		return Accepted{}, errNotEditable
 	}
-	return s.addMessage(ctx, ask, Parent{Given: true, ID: original.ParentID}, original.Model, s.abandonWait)
+	return s.addMessage(ctx, ask, Parent{Given: true, ID: original.ParentID}, original.Model, s.abandon)
 }
 
-// Regenerate asks for another version of a reply, as its sibling.
+// Regenerate asks for another version of a reply, as its sibling. Work on other branches stops.
 func (s *Store) Regenerate(ctx context.Context, ask Ask, replyID uuid.UUID) (Accepted, error) {
 	original, err := s.node(ctx, ask, replyID)
 	if err != nil {
@@ -102,7 +101,7 @@ func (s *Store) Regenerate(ctx context.Context, ask Ask, replyID uuid.UUID) (Acc
 	}
 	ask.MessageID = *original.ParentID
 	return s.accept(ctx, ask, ask.ReplyID, original.Model, func(tx *database.Tx, c locked, _ string) error {
-		_, err := s.abandonWait(ctx, tx, c, nil, ask)
+		_, err := s.abandon(ctx, tx, c, original.ParentID, ask)
 		return err
 	})
 }
@@ -120,24 +119,6 @@ func (s *Store) node(ctx context.Context, ask Ask, id uuid.UUID) (node, error) {
 		WHERE m.id = $1 AND c.id = $2 AND c.user_id = $3`, id, ask.ConversationID, ask.UserID)
 }
 
-// settleWait deals with a reply that waits for the user, behind which a new one would never get its turn.
-// It reports whether the new message has become part of that reply's results.
-type settleWait func(ctx context.Context, tx *database.Tx, c locked, parentID *uuid.UUID, ask Ask) (answered bool, err error)
-
-// respondWithMessage also ends the waiting reply, if the message follows it: the new reply then goes on from its results.
-func (s *Store) respondWithMessage(ctx context.Context, tx *database.Tx, c locked, parentID *uuid.UUID, ask Ask) (bool, error) {
-	waiting, err := toolcall.WaitingReply(ctx, tx, c.ID)
-	if err != nil || waiting == nil {
-		return false, err
-	}
-	follows := parentID != nil && *parentID == *waiting
-	if follows {
-		tx.Last(`UPDATE messages SET yields = true WHERE id = $1`, waiting)
-	}
-	passOn(tx, *waiting, ask.Origin)
-	return follows, s.Calls.RespondWithMessage(ctx, tx, *waiting, ask.Text)
-}
-
 // passOn gives a reply the origin of words that reach it after it was queued.
 func passOn(tx *database.Tx, replyID uuid.UUID, origin tool.Origin) {
 	if origin != "" {
@@ -145,17 +126,7 @@ func passOn(tx *database.Tx, replyID uuid.UUID, origin tool.Origin) {
 	}
 }
 
-// abandonWait stops the waiting reply, since the user has turned to another branch.
-func (s *Store) abandonWait(ctx context.Context, tx *database.Tx, c locked, _ *uuid.UUID, _ Ask) (bool, error) {
-	waiting, err := toolcall.WaitingReply(ctx, tx, c.ID)
-	if err != nil || waiting == nil {
-		return false, err
-	}
-	s.end(tx, c, *waiting, Stopped, nil)
-	return false, s.Calls.Stop(ctx, tx, *waiting)
-}
-
-func (s *Store) addMessage(ctx context.Context, ask Ask, parent Parent, earlierModel string, settle settleWait) (Accepted, error) {
+func (s *Store) addMessage(ctx context.Context, ask Ask, parent Parent, earlierModel string, settle makeWay) (Accepted, error) {
 	text := cleantext.Clean(ask.Text)
 	if strings.TrimSpace(text) == "" {
 		return Accepted{}, errEmptyMessage

@@ -28,31 +28,42 @@ func (s *Store) StopAll(ctx context.Context, userID uuid.UUID) error {
 	return err
 }
 
-// stopWithWorkers has no worker report, since that would set the assistant off again.
 func (s *Store) stopWithWorkers(ctx context.Context, tx *database.Tx, c locked) error {
+	if err := s.stopWorkers(ctx, tx, c, nil); err != nil {
+		return err
+	}
+	return s.stopReplies(ctx, tx, c, nil)
+}
+
+// stopWorkers stops the workers that these replies spawned, or all with nil. None reports, since that would set the assistant off again.
+func (s *Store) stopWorkers(ctx context.Context, tx *database.Tx, c locked, replyIDs []uuid.UUID) error {
 	workers, err := database.All[locked](ctx, tx, `
 		UPDATE workers w SET status = 'stopped' FROM conversations c WHERE w.conversation_id = $1 AND w.status = 'running' AND c.id = w.id
-		RETURNING `+workerLockColumns, c.ID)
+			AND ($2::uuid[] IS NULL OR w.reply_id = ANY($2))
+		RETURNING `+workerLockColumns, c.ID, replyIDs)
 	if err != nil {
 		return fmt.Errorf("mark workers as stopped: %w", err)
 	}
 	for _, worker := range workers {
-		if err := s.stopReplies(ctx, tx, worker); err != nil {
+		if err := s.stopReplies(ctx, tx, worker, nil); err != nil {
 			return err
 		}
 		s.announceWorker(tx, worker)
 	}
-	return s.stopReplies(ctx, tx, c)
+	return nil
 }
 
-func (s *Store) stopReplies(ctx context.Context, tx *database.Tx, c locked) error {
+// stopReplies stops these replies of an agent, or all with nil.
+func (s *Store) stopReplies(ctx context.Context, tx *database.Tx, c locked, replyIDs []uuid.UUID) error {
 	type reply struct {
 		ID          uuid.UUID
 		InModelCall bool
 	}
 	replies, err := database.All[reply](ctx, tx, `
-		WITH marked AS (UPDATE messages SET stop_requested = true WHERE conversation_id = $1 AND `+unfinished+` RETURNING *)
-		SELECT id, model_call_id IS NOT NULL FROM marked ORDER BY seq`, c.ID)
+		WITH marked AS (
+			UPDATE messages SET stop_requested = true
+			WHERE conversation_id = $1 AND `+unfinished+` AND ($2::uuid[] IS NULL OR id = ANY($2)) RETURNING *)
+		SELECT id, model_call_id IS NOT NULL FROM marked ORDER BY seq`, c.ID, replyIDs)
 	if err != nil {
 		return fmt.Errorf("mark replies as stopped: %w", err)
 	}

@@ -171,7 +171,7 @@ func (s *Store) StopWorker(ctx context.Context, userID, id uuid.UUID) error {
 		if !c.isWorker() {
 			return ErrNotFound
 		}
-		if err := s.stopReplies(ctx, tx, c); err != nil {
+		if err := s.stopReplies(ctx, tx, c, nil); err != nil {
 			return err
 		}
 		return s.closeWorker(ctx, tx, c, Stopped, "The user stopped this worker before it had finished. Don't start its task again unless they ask.")
