@@ -16,13 +16,13 @@ import (
 
 // openSmallDesk has a model that is said to take one number of tokens, and refuses more than another.
 // It numbers the summaries that it writes, and has answer answer all else.
-func openSmallDesk(t *testing.T, said, actual int, answer func(scripted.Request) scripted.Reply) *desk {
+func openSmallDesk(t *testing.T, said, actual int, answer func(scripted.Request) scripted.Reply, changes ...func(*apptest.Settings)) *desk {
 	model := scripted.New(scripted.Options{ContextWindow: actual})
 	server := httptest.NewServer(model)
 	t.Cleanup(server.Close)
-	d := openDesk(t, func(s *apptest.Settings) {
+	d := openDesk(t, append(changes, func(s *apptest.Settings) {
 		s.Providers[0].BaseURL, s.Providers[0].Models[0].ContextWindow = server.URL, said
-	})
+	})...)
 	d.Model = model
 	var summaries atomic.Int64
 	model.Answer(func(request scripted.Request) scripted.Reply {
@@ -117,4 +117,50 @@ func TestAMessageThatAloneOverflowsFailsAndBlocksNothing(t *testing.T) {
 	failed := d.events.WaitFinished(d.chat.Send(strings.Repeat(long("Too much "), 5)).ReplyID)
 	apptest.Equal(t, "reply", []string{failed.Status, failed.Error.Code}, []string{"failed", "context_overflow"})
 	apptest.Equal(t, "the next reply", d.events.WaitFinished(d.chat.Send("In short?").ReplyID).Text(), "Fine.")
+}
+
+func TestReportsThatTogetherExceedTheWindowAreAllRead(t *testing.T) {
+	t.Parallel()
+	for name, said := range map[string]int{"a known window": 8192, "one that is smaller than it is said to be": 128_000} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var asked atomic.Bool
+			hold := scripted.NewHold()
+			d := openSmallDesk(t, said, 8192, func(request scripted.Request) scripted.Reply {
+				if task, isWorker := request.Task(); isWorker {
+					return scripted.Say(long("Found "+task) + long(""))
+				}
+				if asked.CompareAndSwap(false, true) {
+					return scripted.Spawn("a", "b", "c", "d", "e", "f")
+				}
+				return scripted.Reply{}.Wait(hold).Say("Noted.")
+			})
+			d.chat.Send("Delegate")
+			apptest.Eventually(t, "all have reported", func() bool { return len(d.chat.Reports()) == 6 })
+			hold.Release()
+			d.events.WaitIdle(d.chat)
+
+			messages := d.chat.Messages()
+			apptest.Equal(t, "the reply to the reports", messages[len(messages)-1].Text(), "Noted.")
+			apptest.Contains(t, "the model's input", d.Model.Last().LastUserText(), "Found a", "Found b", "Found c", "Found d", "Found e", "Found f", "[Cut here")
+		})
+	}
+}
+
+func TestASummaryInManyPiecesStaysWithinTheTokenBudget(t *testing.T) {
+	t.Parallel()
+	const budget = 4000
+	var reads scripted.Reply
+	for i := range 60 {
+		reads = reads.Use("notes", "large", fmt.Sprintf(`{"bytes":%d}`, 900+i))
+	}
+	d := openSmallDesk(t, 8192, 8192, func(scripted.Request) scripted.Reply { return reads }, withTypes(t, fmt.Sprint("token_budget = ", budget), ""))
+
+	reply := d.events.WaitFinished(d.chat.Send("Read them all").ReplyID)
+
+	apptest.Equal(t, "error", reply.Error.Code, "token_budget")
+	if spent := apptest.Value[int](d.App, `
+		SELECT sum(input_tokens + output_tokens) FROM (SELECT * FROM model_calls ORDER BY created_at DESC OFFSET 1) earlier`); spent >= budget {
+		t.Errorf("%d tokens were spent before the last call, of a budget of %d", spent, budget)
+	}
 }

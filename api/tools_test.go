@@ -144,6 +144,44 @@ func TestImagesReachOnlyAModelThatSees(t *testing.T) {
 	apptest.Equal(t, "images for a blind model", images(), nil)
 }
 
+func TestAnImageThatTheProviderRefusesDoesNotEndTheConversation(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t)
+	d.Model.Answer(func(request scripted.Request) scripted.Reply {
+		switch {
+		case slices.ContainsFunc(request.Messages, func(message scripted.Message) bool { return len(message.Images) > 0 }):
+			return scripted.Fail(http.StatusBadRequest, "The image is too tall.")
+		case len(request.Results()) == 0:
+			return use("image", "{}")
+		default:
+			return scripted.Say("I can't see it.")
+		}
+	})
+	for _, text := range []string{"Take a screenshot", "And now?"} {
+		apptest.Equal(t, "the reply to "+text, d.events.WaitFinished(d.chat.Send(text).ReplyID).Text(), "I can't see it.")
+	}
+	apptest.Contains(t, "result", d.lastResult(), "Images that the user sees and you don't: 1")
+}
+
+func TestAStepOfAHundredCallsAndOddOnesGivesEachItsResult(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t)
+	d.events.Close()
+	step := scripted.Call("no\x00 such\xff"+strings.Repeat("tool", 5000), "{\x00\xff").
+		Call("ask_question", `{"question":7}`).
+		Call("call_tool", `{"service":"\u0000","tool":"\ud800","reason":"\u0000"}`).
+		Use("notes", "echo", `{"text":"\u0000\ud800"}`)
+	for i := range 100 {
+		step = step.Use("notes", "echo", fmt.Sprintf(`{"text":"%d"}`, i))
+	}
+
+	d.begin(step)
+	apptest.Eventually(t, "the turn has ended", func() bool { return d.chat.Get().Status == "idle" })
+
+	reply := d.chat.Messages()[1]
+	apptest.Equal(t, "reply", []any{reply.Text(), reply.CallStatuses()}, []any{"Done.", append([]string{"error", "error", "error"}, slices.Repeat([]string{"done"}, 101)...)})
+}
+
 func TestALargeResultIsKeptWholeReadInPiecesAndStaysOutOfTemporal(t *testing.T) {
 	t.Parallel()
 	const size = 5 << 20

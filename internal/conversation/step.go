@@ -35,6 +35,8 @@ type Step struct {
 	writer  *stream.Writer
 	// savedBytes is how much text the last saved draft had.
 	savedBytes int
+	// hasSpent is set once the turn's first model call has been let through.
+	hasSpent bool
 }
 
 type claim struct {

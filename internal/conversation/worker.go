@@ -146,12 +146,14 @@ func tokensTaken(ctx context.Context, q database.Querier, turnID uuid.UUID) (tak
 }
 
 // TokensLeft is what the step's agent may still spend: of its own budget if it is a worker, or else of turnBudget.
+// Ask before each model call.
 func (step *Step) TokensLeft(ctx context.Context, turnBudget int64) (int64, error) {
 	switch db := step.store.DB; {
 	case step.IsWorker():
 		left, err := database.One[struct{ Tokens int64 }](ctx, db, errNoWorker, `SELECT token_budget - `+workerSpent+` FROM workers w WHERE id = $1`, step.AgentID)
 		return left.Tokens, err
-	case step.TurnID == step.ReplyID && step.Number == 0 && step.Tries == 1:
+	case step.TurnID == step.ReplyID && step.Number == 0 && step.Tries == 1 && !step.hasSpent:
+		step.hasSpent = true
 		return turnBudget, nil // No query stands before a turn's first token.
 	default:
 		taken, err := tokensTaken(ctx, db, step.TurnID)

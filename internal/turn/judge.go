@@ -89,3 +89,9 @@ func overflowed(err error) bool {
 	failure, ok := errors.AsType[*llm.Error](err)
 	return ok && failure.Code == llm.CodeContextOverflow
 }
+
+// rejected reports whether the provider has turned a request down for what may be in it.
+func rejected(err error) bool {
+	failure, ok := errors.AsType[*llm.Error](err)
+	return ok && !failure.Retryable && (failure.Code == llm.CodeProvider || failure.Code == llm.CodeContentFiltered)
+}

@@ -81,51 +81,70 @@ func (r *Runner) take(ctx context.Context, step *conversation.Step) (conversatio
 	case step.Taken() >= agent.MaxSteps:
 		return outOfSteps(agent.MaxSteps), nil
 	}
-	model, request, err := r.prepare(ctx, step, agent)
+	model, v, err := r.prepare(ctx, step)
 	if err != nil {
 		return conversation.Outcome{}, err
 	}
-	if cut, near := cutIfNear(step.Context, request, model.ContextWindow); near {
+	request := v.request()
+	if cut, near := cutIfNear(v.context, request, model.ContextWindow); near {
 		return r.summarise(ctx, step, model, cut, model.ContextWindow)
 	}
-	response, err := r.ask(ctx, step, usage.Reply, model, request, streamInto(step))
-	if overflowed(err) {
-		// The window is smaller than it is said to be, or the text denser than estimated.
-		window := min(model.ContextWindow, request.EstimateTokens())
-		if cut, possible := chooseCut(step.Context, request, window); possible {
-			return r.summarise(ctx, step, model, cut, window)
+	for {
+		response, err := r.ask(ctx, step, usage.Reply, model, request, streamInto(step))
+		leaner := false
+		switch {
+		case overflowed(err):
+			// The window is smaller than it is said to be, or the text denser than estimated.
+			window := min(model.ContextWindow, request.EstimateTokens())
+			if cut, possible := chooseCut(v.context, request, window); possible {
+				return r.summarise(ctx, step, model, cut, window)
+			}
+			leaner = v.fitReports(window)
+		case rejected(err) && len(v.images) > 0:
+			// An image that the provider can't take would otherwise fail every later message too.
+			v.images, leaner = nil, true
 		}
+		if !leaner || response.Text != "" || response.Reasoning != "" {
+			return r.answered(response, model), err
+		}
+		request = v.request()
 	}
-	return r.answered(response, model), err
 }
 
 // prepare outwaits the database, so that an outage uses up none of the step's tries.
-func (r *Runner) prepare(ctx context.Context, step *conversation.Step, agent agenttype.Type) (model provider.Model, request llm.Request, err error) {
+func (r *Runner) prepare(ctx context.Context, step *conversation.Step) (model provider.Model, v view, err error) {
 	err = database.Outwait(ctx, func(ctx context.Context) error {
-		if left, err := step.TokensLeft(ctx, agent.TokenBudget); err != nil {
-			return err
-		} else if left <= 0 {
-			return errTokenBudget
-		}
 		model, err = r.Models.Resolve(ctx, step.UserID, step.Model)
 		return err
 	})
 	if err == nil && model.Tools {
-		request.Tools, err = r.Tools.Offer(ctx, step.Caller())
+		v.offered, err = r.Tools.Offer(ctx, step.Caller())
 	}
 	if err != nil {
-		return model, request, err
+		return model, v, err
 	}
+	v.context = step.Context
+	v.fitReports(model.ContextWindow)
 	err = database.Outwait(ctx, func(ctx context.Context) error {
-		system, err := r.Prompt.build(ctx, step, request.Tools)
-		request.Messages = transcript{tools: model.Tools, images: r.images(ctx, step, model)}.of(system, step.Context)
+		v.transcript = transcript{tools: model.Tools, images: r.images(ctx, step, model)}
+		v.system, err = r.Prompt.build(ctx, step, v.offered)
 		return err
 	})
-	return model, request, err
+	return model, v, err
 }
 
-// ask makes one model call for a step.
+// ask makes one model call for a step, if its agent has tokens left.
 func (r *Runner) ask(ctx context.Context, step *conversation.Step, purpose usage.Purpose, model provider.Model, request llm.Request, onDelta func(llm.Delta)) (llm.Response, error) {
+	agent, _ := r.Agents.Type(step.AgentType)
+	if err := database.Outwait(ctx, func(ctx context.Context) error {
+		left, err := step.TokensLeft(ctx, agent.TokenBudget)
+		if err == nil && left <= 0 {
+			return errTokenBudget
+		}
+		return err
+	}); err != nil {
+		return llm.Response{}, err
+	}
 	call := usage.Call{UserID: step.UserID, ConversationID: &step.AgentID, MessageID: &step.ReplyID, TurnID: &step.TurnID, Purpose: purpose}
 	return r.call(ctx, call, model, request, onDelta)
 }
