@@ -36,3 +36,15 @@ func TestAnEditStopsTheReplyThatWouldActOnTheOldWords(t *testing.T) {
 	apptest.Equal(t, "the old reply", d.wantCalls(sent.ReplyID).Status, "stopped")
 	apptest.Equal(t, "the new reply", d.events.WaitFinished(edited.ReplyID).Text(), "Kept.")
 }
+
+func TestAfterStopTheModelKnowsThatNoReportWillCome(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t)
+	d.delegate(oneStep(addNote), "a")
+	d.events.NextApproval()
+	d.chat.Stop()
+
+	d.events.WaitFinished(d.chat.Send("Go on").ReplyID)
+
+	apptest.Contains(t, "the spawn's result", d.lastResult(), "no report will come")
+}

@@ -9,6 +9,7 @@ import (
 
 	"planchat/internal/database"
 	"planchat/internal/event"
+	"planchat/internal/toolcall"
 )
 
 // Stop ends the running reply, the queued ones and the workers. Text that was written stays.
@@ -48,6 +49,7 @@ func (s *Store) stopWorkers(ctx context.Context, tx *database.Tx, c locked, repl
 		if err := s.stopReplies(ctx, tx, worker, nil); err != nil {
 			return err
 		}
+		toolcall.Amend(tx, worker.ID, "Later, the user stopped this worker before it had finished, so no report will come.")
 		s.announceWorker(tx, worker)
 	}
 	return nil

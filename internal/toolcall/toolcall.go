@@ -155,6 +155,11 @@ func (s *Store) Stop(ctx context.Context, tx *database.Tx, replyID uuid.UUID) er
 	return err
 }
 
+// Amend adds to a result that has ceased to be true. The caller holds the conversation's lock.
+func Amend(tx *database.Tx, id uuid.UUID, text string) {
+	tx.Last(`UPDATE tool_calls SET result = result || $2, result_size = result_size + octet_length($2) WHERE id = $1 AND status = 'done'`, id, "\n\n"+text)
+}
+
 // Renew is a running call's sign of life. It reports whether the run is still wanted.
 func (s *Store) Renew(ctx context.Context, id, runID uuid.UUID) (wanted bool, err error) {
 	renewed, err := s.DB.Exec(ctx, `UPDATE tool_calls SET alive_at = clock_timestamp() WHERE id = $1 AND run_id = $2 AND status = 'running'`, id, runID)
