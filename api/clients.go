@@ -50,10 +50,7 @@ func (s *Server) registerClients() {
 		ID: "client_disconnect", Method: remove, Path: "/mcp-clients/{id}", Summary: "Revoke an MCP client's tokens, and end its calls that have not run",
 		Access: signedIn, Risk: risk.Destructive,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*nothing, error) {
-		if err := s.OAuth.Disconnect(ctx, caller.ID, in.ID); err != nil {
-			return nil, err
-		}
-		return nil, s.Calls.DropClient(ctx, caller.ID, in.ID)
+		return nil, s.OAuth.Disconnect(ctx, caller.ID, in.ID)
 	})
 
 	register(s, operation{

@@ -24,6 +24,7 @@ var (
 
 // mountOAuth adds the routes that MCP clients call themselves. They speak OAuth's errors, not problems.
 func (s *Server) mountOAuth(router chi.Router) {
+	s.OAuth.Ended = s.Calls.DropClient
 	router.Handle(resourceMetadataPath, auth.ProtectedResourceMetadataHandler(&oauthex.ProtectedResourceMetadata{
 		Resource: s.OAuth.Resource(), ResourceName: s.Config.Web.Name, AuthorizationServers: []string{s.OAuth.Issuer},
 		ScopesSupported: []string{authserver.Scope}, BearerMethodsSupported: []string{"header"},

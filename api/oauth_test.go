@@ -218,6 +218,28 @@ func TestTheUserOrTheClientCanEndAGrant(t *testing.T) {
 	apptest.Equal(t, "revoked by its own", revoke(client), []any{200, false})
 }
 
+func TestHoweverAGrantEndsItsApprovalsGoWithIt(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t)
+	client := d.ada.RegisterClient(nil)
+	for how, end := range map[string]func(code string, tokens apiclient.Tokens){
+		"a reused code": func(code string, _ apiclient.Tokens) { client.Redeem(code, nil) },
+		"a reused refresh token": func(_ string, tokens apiclient.Tokens) {
+			client.Refresh(tokens.Refresh)
+			client.Refresh(tokens.Refresh)
+		},
+		"revocation": func(_ string, tokens apiclient.Tokens) {
+			client.Post("/oauth/revoke", url.Values{"token": {tokens.Access}})
+		},
+	} {
+		code := client.Code(d.ada)
+		tokens := client.Redeem(code, nil)
+		linkedID(t, connectMCP(t, withBearer(d.URL+"/public/mcp", tokens.Access), statelessRevision, nil).use("add_note", note(how)))
+		end(code, tokens)
+		apptest.Equal(t, "approvals after "+how, len(d.ada.Approvals()), 0)
+	}
+}
+
 func TestUnusedClientsExpire(t *testing.T) {
 	t.Parallel()
 	app := apptest.Start(t, apptest.NoWorker)

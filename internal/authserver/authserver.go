@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
+
 	"planchat/internal/database"
 	"planchat/internal/netguard"
 	"planchat/internal/problem"
@@ -47,6 +49,8 @@ type Tuning struct {
 type Server struct {
 	// Issuer is the installation's URL.
 	Issuer string
+	// Ended, if set, is told of a grant that has been revoked or has ended by reuse.
+	Ended func(ctx context.Context, userID, grantID uuid.UUID) error
 
 	db *database.DB
 	// guard fetches clients' metadata documents.

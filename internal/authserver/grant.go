@@ -66,6 +66,19 @@ func (s *Server) Clients(ctx context.Context, userID uuid.UUID, page paging.Requ
 
 // Disconnect ends one of a user's grants, with all its tokens.
 func (s *Server) Disconnect(ctx context.Context, userID, id uuid.UUID) error {
-	_, err := database.One[struct{ ID uuid.UUID }](ctx, s.db, errNoGrant, `DELETE FROM oauth_grants WHERE id = $1 AND user_id = $2 RETURNING id`, id, userID)
-	return err
+	ended, err := database.One[grant](ctx, s.db, errNoGrant, `DELETE FROM oauth_grants WHERE id = $1 AND user_id = $2 RETURNING id, user_id`, id, userID)
+	if err != nil {
+		return err
+	}
+	return s.tellEnded(ctx, ended)
+}
+
+type grant struct{ ID, UserID uuid.UUID }
+
+// tellEnded does not depend on the caller staying, since the grant is gone and nothing could ask again.
+func (s *Server) tellEnded(ctx context.Context, ended grant) error {
+	if s.Ended == nil {
+		return nil
+	}
+	return s.Ended(context.WithoutCancel(ctx), ended.UserID, ended.ID)
 }

@@ -1,6 +1,7 @@
 package authserver
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -39,7 +40,7 @@ type Tokens struct {
 
 // lockedGrant is a grant while a transaction holds it.
 type lockedGrant struct {
-	ID                               uuid.UUID
+	ID, UserID                       uuid.UUID
 	RedirectURI, Resource, Challenge string
 	Status                           account.Status
 }
@@ -72,10 +73,11 @@ func (s *Server) Exchange(ctx context.Context, credentials Credentials, form url
 // redeem swaps a code or a refresh token for new tokens. A request that does not fit changes nothing,
 // so that someone who has only seen a code can't end its grant.
 func (s *Server) redeem(ctx context.Context, c client, kind, secret string, fits func(lockedGrant) bool) (tokens Tokens, err error) {
+	var g lockedGrant
 	reused := false
-	err = s.db.InTx(ctx, func(tx *database.Tx) error {
-		g, err := database.One[lockedGrant](ctx, tx, errBadGrant, `
-			SELECT id, redirect_uri, resource, code_challenge, (SELECT status FROM users WHERE id = user_id) FROM oauth_grants
+	err = s.db.InTx(ctx, func(tx *database.Tx) (err error) {
+		g, err = database.One[lockedGrant](ctx, tx, errBadGrant, `
+			SELECT id, user_id, redirect_uri, resource, code_challenge, (SELECT status FROM users WHERE id = user_id) FROM oauth_grants
 			WHERE id = (SELECT grant_id FROM oauth_secrets WHERE secret_hash = $1 AND kind = $2 AND (used OR expires_at > now())) AND client_id = $3
 			FOR UPDATE`, hash(secret), kind, c.ID)
 		if err != nil {
@@ -98,7 +100,7 @@ func (s *Server) redeem(ctx context.Context, c client, kind, secret string, fits
 		return nil
 	})
 	if err == nil && reused {
-		return Tokens{}, errReused
+		return Tokens{}, cmp.Or[error](s.tellEnded(ctx, grant{g.ID, g.UserID}), errReused)
 	}
 	return tokens, err
 }
@@ -125,7 +127,11 @@ func (s *Server) RevokeToken(ctx context.Context, credentials Credentials, token
 	if err != nil {
 		return err
 	}
-	_, err = s.db.Exec(ctx, `
-		DELETE FROM oauth_grants WHERE client_id = $1 AND id = (SELECT grant_id FROM oauth_secrets WHERE secret_hash = $2 AND kind <> 'code')`, c.ID, hash(token))
-	return err
+	ended, err := database.All[grant](ctx, s.db, `
+		DELETE FROM oauth_grants WHERE client_id = $1 AND id = (SELECT grant_id FROM oauth_secrets WHERE secret_hash = $2 AND kind <> 'code')
+		RETURNING id, user_id`, c.ID, hash(token))
+	if err != nil || len(ended) == 0 {
+		return err
+	}
+	return s.tellEnded(ctx, ended[0])
 }
