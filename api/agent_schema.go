@@ -3,7 +3,9 @@ package api
 import (
 	"cmp"
 	"encoding/json"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -31,7 +33,7 @@ func argumentSchema(op *huma.Operation, schemas huma.Registry) json.RawMessage {
 			panic("operation " + op.OperationID + " can't be for agents: it has " + parameter.Name + " in its URL and in its body")
 		}
 		schema := inlined(parameter.Schema, schemas, nil)
-		schema.Description = cmp.Or(parameter.Description, schema.Description)
+		schema.Description = cmp.Or(parameter.Description, schema.Description, describeID(op.Path, parameter.Name))
 		if all.Properties[parameter.Name] = schema; parameter.Required {
 			all.Required = append(all.Required, parameter.Name)
 		}
@@ -40,6 +42,15 @@ func argumentSchema(op *huma.Operation, schemas huma.Registry) json.RawMessage {
 	return tool.Encode(map[string]any{
 		"type": all.Type, "properties": all.Properties, "required": append([]string{}, all.Required...), "additionalProperties": false,
 	})
+}
+
+// describeID says what an id in a path stands for, since a model sees no path.
+func describeID(route, name string) string {
+	before, _, inPath := strings.Cut(route, "/{"+name+"}")
+	if !inPath || name != "id" && !strings.HasSuffix(name, "_id") {
+		return ""
+	}
+	return "The id of one of the " + strings.ReplaceAll(path.Base(before), "-", " ") + "."
 }
 
 // inlined copies a schema with no references, which many clients can't follow. Where it contains itself, any value goes.

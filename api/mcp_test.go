@@ -50,6 +50,10 @@ func TestEachMCPEndpointOffersItsOwnTools(t *testing.T) {
 			t.Errorf("%s is hard for a model to use: %q, %s", name, tool.Description, schema)
 		}
 	}
+	for name, want := range map[string]string{"message_list": "conversations", "worker_stop": "workers", "call_get": "tool calls"} {
+		schema, _ := json.Marshal(tools[name].InputSchema)
+		apptest.Contains(t, "whose id "+name+" takes", string(schema), "The id of one of the "+want+".")
+	}
 	listed, _ := client.ListTools(t.Context(), nil)
 	apptest.Equal(t, "the cache's scope", listed.CacheScope, "private")
 	_, err := client.CallTool(t.Context(), notesCall("echo", object{"text": "hi"}))

@@ -66,7 +66,7 @@ func (s *Server) registerMessages() {
 	type accepted = body[conversation.Accepted]
 
 	register(s, operation{
-		ID: "message_list", Method: get, Path: "/conversations/{id}/messages", Summary: "Read the active branch",
+		ID: "message_list", Method: get, Path: "/conversations/{id}/messages", Summary: "Read the messages of a conversation's active branch",
 		Description: "The first page has the newest messages, and each page is oldest first. A worker's id gives its transcript.",
 		Access:      signedIn, Risk: risk.ReadOnly, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *messagePage) (*body[paging.List[conversation.Message]], error) {
