@@ -80,7 +80,7 @@ func TestAnAcceptCountsOnlyForWhatWasAsked(t *testing.T) {
 	apptest.Equal(t, "sent so far", len(d.notes.Calls("add_note"))+len(d.notes.Calls("set_status")), 0)
 
 	apptest.Equal(t, "the one that was asked for", accept(client, "add_note", "one", state), outcome{Text: "added: one"})
-	refused("replayed", accept(client, "add_note", "one", state))
+	wantFailure(t, "replayed", accept(client, "add_note", "one", state), "Refused", "no open question", "may have run")
 	again := client.send(notesCall("add_note", note("one"))).RequestState
 	refused("replayed while the same call is open again", accept(client, "add_note", "one", state))
 	d.Exec(`UPDATE waits SET expires_at = now()`)
@@ -162,6 +162,32 @@ func TestACallOutlivesItsRequest(t *testing.T) {
 	d.RecordHistory("client_call", id, "")
 
 	apptest.Equal(t, "the result that was missed", client.use("add_note", note("one")), outcome{Text: "added: one"})
+	apptest.Equal(t, "sent", len(d.sent("add_note")), 1)
+}
+
+// Some clients give up on a slow call by a notification alone. They leave the request open, and drop what it brings.
+func TestAResultThatTheClientGaveUpOnWaitsForItsRepeat(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t)
+	token := mcpToken(d.ada)
+	client := connectMCP(t, withBearer(d.URL+"/connector/mcp", token), olderRevision, nil)
+	post := func(message object) apiclient.Response {
+		message["jsonrpc"] = "2.0"
+		return apiclient.New(t, d.URL, token).With("Accept", "application/json, text/event-stream").DoAtRoot(http.MethodPost, "/connector/mcp", message)
+	}
+	linkedID(t, client.use("add_note", note("one")))
+	d.ada.Allow(d.events.NextApproval())
+
+	hold, dropped := d.notes.Hold("add_note"), make(chan apiclient.Response, 1)
+	go func() {
+		dropped <- post(object{"id": 7, "method": "tools/call", "params": notesCall("add_note", note("one"))})
+	}()
+	apptest.Await(t, "the call", hold.Arrived)
+	post(object{"method": "notifications/cancelled", "params": object{"requestId": 7}})
+	apptest.Await(t, "the request's end", dropped)
+	hold.Release()
+
+	apptest.Equal(t, "the repeat", client.use("add_note", note("one")), outcome{Text: "added: one"})
 	apptest.Equal(t, "sent", len(d.sent("add_note")), 1)
 }
 

@@ -39,13 +39,13 @@ type exchange struct {
 }
 
 func (s *Server) serve(ctx context.Context, req *mcp.CallToolRequest, definition tool.Definition) *mcp.CallToolResult {
-	client, connected := senderOf(req)
+	from := senderOf(req)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(connected, cancel)() //nolint:contextcheck // A result that nobody can receive must wait for the repeat.
+	defer context.AfterFunc(from.waiting, cancel)() //nolint:contextcheck // A result that nobody can receive must wait for the repeat.
 	defer context.AfterFunc(s.Draining, cancel)()
 
-	result, err := (&exchange{Server: s, req: req, client: client}).toEnd(ctx, definition)
+	result, err := (&exchange{Server: s, req: req, client: from.Client}).toEnd(ctx, definition)
 	known, explained := problem.As(err)
 	switch {
 	case err == nil:

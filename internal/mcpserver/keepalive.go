@@ -12,7 +12,7 @@ import (
 // keepAliveInterval is well within the minute of silence after which proxies hang up.
 const keepAliveInterval = 20 * time.Second
 
-// keptAlive adds comments to an event stream that has begun, since a user may take long over a dialog.
+// keptAlive adds comments to an event stream that has begun, since a tool may take long, and so may a user over a dialog.
 type keptAlive struct {
 	http.ResponseWriter
 
@@ -21,7 +21,7 @@ type keptAlive struct {
 }
 
 // keepAlive returns the writer to use in place of w. Call stop before the handler returns.
-func keepAlive(ctx context.Context, w http.ResponseWriter) (_ http.ResponseWriter, stop func()) {
+func keepAlive(ctx context.Context, w http.ResponseWriter) (_ *keptAlive, stop func()) {
 	kept := &keptAlive{ResponseWriter: w}
 	ctx, cancel := context.WithCancel(ctx)
 	var pinging sync.WaitGroup
@@ -31,6 +31,13 @@ func keepAlive(ctx context.Context, w http.ResponseWriter) (_ http.ResponseWrite
 		}
 	})
 	return kept, func() { cancel(); pinging.Wait() }
+}
+
+// begin counts the stream as begun before its first event. Call it once the headers are set.
+func (k *keptAlive) begin() {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.streaming = true
 }
 
 // Write gets each event whole, so a comment never falls inside one.

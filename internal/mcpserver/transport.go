@@ -19,15 +19,27 @@ const (
 	sessionIdleTime   = 8 * time.Hour
 	// maxSessions bounds those that one user's clients start in sessionIdleTime. Any more get links instead of dialogs.
 	maxSessions = 200
-	// maxGreetingBytes is how much of a request is read to see whether it starts a session.
-	maxGreetingBytes = 64 << 10
+	// maxMessageBytes is the SDK's own limit.
+	maxMessageBytes = 4 << 20
+
+	callMethod = "tools/call"
 )
 
-type clientKey struct{}
+// sender is the client behind an HTTP request.
+type sender struct {
+	Client
+	// waiting ends when the client no longer waits for the result.
+	waiting context.Context //nolint:containedctx // The SDK runs a call under its session's context, not its request's.
+	stream  *keptAlive
+}
+
+type senderKey struct{}
 
 // transport keeps a session only for a client that needs one: on an older revision, there is no other way to ask its user.
 // All other clients can go from one replica to the next, and don't notice a restart.
 func (s *Server) transport(server *mcp.Server) Handler {
+	server.AddReceivingMiddleware(keepCallsAlive)
+	var open openRequests
 	handler := func(options mcp.StreamableHTTPOptions) http.Handler {
 		// Behind a proxy on the same host, every request comes over loopback with a public name. The token is what protects.
 		options.DisableLocalhostProtection = true
@@ -37,51 +49,74 @@ func (s *Server) transport(server *mcp.Server) Handler {
 	stateful := handler(mcp.StreamableHTTPOptions{SessionTimeout: sessionIdleTime})
 
 	return func(w http.ResponseWriter, r *http.Request, client Client) {
-		ctx, cancel := context.WithCancel(context.WithValue(r.Context(), clientKey{}, client))
+		ctx, cancel := context.WithCancel(r.Context())
 		defer cancel()
 		if r.Header.Get("Mcp-Method") == "subscriptions/listen" { // It has no end of its own, while a call says that the server stops.
 			defer context.AfterFunc(s.Draining, cancel)()
 		}
-		r = r.Clone(ctx)
+		stream, stop := keepAlive(ctx, w)
+		defer stop()
+		waiting, giveUp := context.WithCancel(ctx)
+		defer giveUp()
+		r = r.Clone(context.WithValue(ctx, senderKey{}, sender{client, waiting, stream}))
 		r.Header.Set("Authorization", "Bearer checked") // The SDK wants one, also where there is no sign-in.
 		w.Header().Set("X-Accel-Buffering", "no")       // nginx would hold a question back.
 
 		// The server never speaks unasked, so a GET gets the stateless handler's 405.
 		older := r.Method != http.MethodGet && r.Header.Get("Mcp-Protocol-Version") < statelessRevision
-		if older && (r.Header.Get("Mcp-Session-Id") != "" || greetsWithElicitation(r) && s.maySession(ctx, client)) {
-			w, stop := keepAlive(ctx, w)
-			defer stop()
-			stateful.ServeHTTP(w, r)
-		} else {
-			stateless.ServeHTTP(w, r)
+		serve := stateless
+		if older && r.Header.Get("Mcp-Session-Id") != "" {
+			serve = stateful
+		} else if older {
+			switch m := peek(r); {
+			case m.Method == "initialize" && m.Params.Capabilities.Elicitation != nil && s.maySession(ctx, client):
+				serve = stateful
+			case m.Method == callMethod:
+				defer open.add(requestKey{client.ID, string(m.ID)}, giveUp)()
+			case m.Method == "notifications/cancelled":
+				open.giveUp(requestKey{client.ID, string(m.Params.RequestID)})
+			}
 		}
+		serve.ServeHTTP(stream, r)
 	}
 }
 
-// withTokenInfo hands the client to the SDK, which ties a session to it and passes it on with each call.
+// keepCallsAlive comes after the SDK has chosen an event stream, and set its headers.
+func keepCallsAlive(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		if method == callMethod {
+			senderOf(req).stream.begin()
+		}
+		return next(ctx, method, req)
+	}
+}
+
+// withTokenInfo hands the sender to the SDK, which ties a session to its client and passes it on with each call.
 func withTokenInfo(next http.Handler) http.Handler {
 	return auth.RequireBearerToken(func(ctx context.Context, _ string, _ *http.Request) (*auth.TokenInfo, error) {
-		client, _ := ctx.Value(clientKey{}).(Client)
-		return &auth.TokenInfo{UserID: client.ID.String(), Extra: map[string]any{"client": client, "request": ctx}}, nil
+		from, _ := ctx.Value(senderKey{}).(sender)
+		return &auth.TokenInfo{UserID: from.ID.String(), Extra: map[string]any{"sender": from}}, nil
 	}, &auth.RequireBearerTokenOptions{AllowMissingExpiration: true})(next)
 }
 
-// senderOf returns who made a call, and the context of the HTTP request that waits for its result.
-func senderOf(req *mcp.CallToolRequest) (Client, context.Context) {
-	extra := req.Extra.TokenInfo.Extra
-	return extra["client"].(Client), extra["request"].(context.Context)
+func senderOf(req mcp.Request) sender { return req.GetExtra().TokenInfo.Extra["sender"].(sender) }
+
+// message is what the transport goes by in a request that has no session.
+type message struct {
+	ID     json.RawMessage
+	Method string
+	Params struct {
+		Capabilities struct{ Elicitation *struct{} }
+		RequestID    json.RawMessage
+	}
 }
 
-func greetsWithElicitation(r *http.Request) bool {
-	start, _ := io.ReadAll(io.LimitReader(r.Body, maxGreetingBytes)) // The SDK meets the same error, and reports it.
+// peek leaves the body for the SDK, which meets the same errors and reports them.
+func peek(r *http.Request) (m message) {
+	start, _ := io.ReadAll(io.LimitReader(r.Body, maxMessageBytes))
 	r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(start), r.Body))
-	var greeting struct {
-		Method string
-		Params struct {
-			Capabilities struct{ Elicitation *struct{} }
-		}
-	}
-	return json.Unmarshal(start, &greeting) == nil && greeting.Method == "initialize" && greeting.Params.Capabilities.Elicitation != nil
+	_ = json.Unmarshal(start, &m)
+	return m
 }
 
 func (s *Server) maySession(ctx context.Context, client Client) bool {

@@ -29,7 +29,8 @@ var (
 	errTooManyOpen = problem.New(problem.TooMany, "too_many_calls",
 		"%d calls of this client are running or waiting for the user. Have the user decide on those in their inbox first.", maxOpenCalls)
 	errNotAsked = problem.New(problem.Forbidden, "not_asked",
-		"Refused: This answer belongs to no open question about this very call, so nothing ran. Make the call without an answer.")
+		"Refused: This answer belongs to no open question about this very call, so it counts for nothing. "+
+			"If it was sent before, the call may have run then. To get a result that you missed, make the call without an answer.")
 )
 
 // ClientRequest is a call as an MCP client makes it.

@@ -471,7 +471,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Read the active branch
+         * Read the messages of a conversation's active branch
          * @description The first page has the newest messages, and each page is oldest first. A worker's id gives its transcript.
          */
         get: operations["message_list"];
