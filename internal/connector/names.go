@@ -34,21 +34,35 @@ func reservedNames(apps []entry) map[string]bool {
 
 // teamPrefixes tells one user's teams apart. Teams that the user knows nothing of change no name.
 func teamPrefixes(teams []teamName) map[uuid.UUID]string {
-	prefixes, uses := map[uuid.UUID]string{}, map[string]int{ownPrefix: 1}
+	prefixes := map[uuid.UUID]string{}
 	for _, team := range teams {
 		prefix := slug(team.Name)
 		if team.Personal {
 			prefix = sharedPrefix
 		}
 		prefixes[team.ID] = prefix
+	}
+	// A team can be named like another's longer prefix, and ids can begin alike. Each round takes a byte more.
+	for length := 3; length <= len(uuid.Nil); length++ {
+		if !lengthenShared(prefixes, length) {
+			break
+		}
+	}
+	return prefixes
+}
+
+// lengthenShared adds the start of its team's id to each prefix that is not unique, and reports whether there was one.
+func lengthenShared(prefixes map[uuid.UUID]string, length int) (found bool) {
+	uses := map[string]int{ownPrefix: 1}
+	for _, prefix := range prefixes {
 		uses[prefix]++
 	}
 	for id, prefix := range prefixes {
 		if uses[prefix] > 1 {
-			prefixes[id] = fmt.Sprintf("%s-%x", prefix, id[:3])
+			prefixes[id], found = fmt.Sprintf("%s-%x", prefix, id[:length]), true
 		}
 	}
-	return prefixes
+	return found
 }
 
 func slug(name string) string {
