@@ -16,8 +16,8 @@ import (
 const (
 	maxDescriptionLength = 500
 	maxURLBytes          = 2000
-	// pastedWrapping is what comes along when a value is copied from a config file or a mail.
-	pastedWrapping = " \t\r\n\"'`<>"
+	// pastedWrapping is what comes along when an address or a client ID is copied from a config file or a mail.
+	pastedWrapping = " \u00a0\t\r\n\"'`<>"
 )
 
 // The values of [ConnectorSettings.Mode].
@@ -29,7 +29,9 @@ const (
 var (
 	connectorName = regexp.MustCompile(`^[a-z0-9][a-z0-9_.-]{0,59}$`)
 	sendable      = regexp.MustCompile(`^[ -~]*$`)
-	bearerWord    = regexp.MustCompile(`(?i)^(authorization:\s*)?bearer\s+`)
+	quoted        = regexp.MustCompile(`^(?:"(.*)"|'(.*)'|<(.*)>|\x60(.*)\x60),?$`)
+	headerName    = regexp.MustCompile(`(?i)^(authorization|"authorization"|'authorization')\s*:`)
+	bearerWord    = regexp.MustCompile(`(?i)^bearer(\s+|$)`)
 
 	errBadName = problem.New(problem.Invalid, "connector_name_invalid",
 		"A name has 1 to 60 letters from a to z, digits, dots, dashes or underscores, and starts with a letter or a digit.")
@@ -83,7 +85,7 @@ func (d *Directory) applied(r record, s ConnectorSettings) (_ record, secret str
 	typed := map[string]*string{config.AuthBearer: s.Token, config.AuthOAuth: s.ClientSecret}[r.Auth]
 	switch {
 	case typed != nil:
-		secret = bearerWord.ReplaceAllString(strings.Trim(*typed, pastedWrapping), "")
+		secret = cleanSecret(*typed)
 	case before.Secret == nil || before.Auth != r.Auth || before.ClientID != r.ClientID:
 	case !sameOrigin(before.URL, address):
 		return r, "", errSecretAgain
@@ -129,6 +131,18 @@ func cleanName(typed string) (string, error) {
 		return "", errBadName
 	}
 	return name, nil
+}
+
+// cleanSecret takes a secret out of a pasted header or line of JSON. A quote or a bracket with no partner is part of it.
+func cleanSecret(typed string) string {
+	unquoted := func(text string) string {
+		return strings.TrimSpace(quoted.ReplaceAllString(strings.TrimSpace(text), "$1$2$3$4"))
+	}
+	if typed = strings.TrimSpace(typed); !headerName.MatchString(typed) {
+		typed = unquoted(typed)
+	}
+	value := unquoted(headerName.ReplaceAllString(typed, ""))
+	return unquoted(bearerWord.ReplaceAllString(value, ""))
 }
 
 // parseURL keeps the path as it is, since a trailing slash can matter to the server.
