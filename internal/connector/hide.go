@@ -1,6 +1,7 @@
 package connector
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -9,6 +10,8 @@ import (
 const (
 	// minSecretBytes keeps a setting such as "1", which is among the secrets, from being blanked out of every text.
 	minSecretBytes = 6
+	// minKeyBytes is the shortest part of an address that is taken for a key.
+	minKeyBytes = 16
 	// keptTokens is how many of a service's changing tokens are remembered.
 	keptTokens = 4
 )
@@ -22,6 +25,21 @@ type hider struct {
 }
 
 func hiding(secrets ...string) *hider { return &hider{fixed: secrets} }
+
+// keysIn returns what could be a key in an address. Errors quote it whole, in part, decoded, or as it is after a redirect.
+func keysIn(address string) []string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return nil
+	}
+	keys := slices.Concat([]string{parsed.RequestURI()}, strings.Split(parsed.EscapedPath(), "/"), strings.Split(parsed.Path, "/"))
+	for pair := range strings.SplitSeq(parsed.RawQuery, "&") {
+		value := pair[strings.Index(pair, "=")+1:]
+		decoded, _ := url.QueryUnescape(value) // What can't be decoded is quoted as it is.
+		keys = append(keys, value, decoded)
+	}
+	return slices.DeleteFunc(keys, func(key string) bool { return len(key) < minKeyBytes })
+}
 
 // add is for a token that is about to be sent.
 func (h *hider) add(token string) {

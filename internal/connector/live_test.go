@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -54,6 +55,14 @@ func TestAUsersServerCannotFillMemoryOrShowOthersItsKeys(t *testing.T) {
 		return nil, errors.New("no access to " + path + " with " + token)
 	}})
 	wantErrorResult(t, mustRun(t, s, "tell", by(ada, "{}")), "no access to [secret] with [secret]")
+
+	const inPath, inQuery = "a-key-in-the-path", "a+key/in-the-query"
+	keyed := "https://example.com/" + inPath + "/mcp?v=2&key=" + url.QueryEscape(inQuery)
+	app := newService(appAt(keyed), config.Secrets{}, "")
+	t.Cleanup(app.close)
+	if got := app.hide.Replace("v=2 " + inPath + " " + inQuery + " /mcp/?key=" + url.QueryEscape(inQuery)); got != "v=2 [secret] [secret] /mcp/?key=[secret]" {
+		t.Errorf("an error that quotes parts of the address reads %q", got)
+	}
 	for i := range 300 {
 		mock.Add(mcpmock.Tool{Name: fmt.Sprint("tool", i), Description: strings.Repeat("x", maxDescriptionRunes)})
 	}

@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"maps"
 	"net/http"
-	"net/url"
 	"slices"
 	"time"
 
@@ -22,8 +21,6 @@ const (
 	maxAnswerBytes = 32 << 20
 	maxProcesses   = 8
 	maxSessions    = 256
-	// minKeyedPathBytes is the shortest path that could hold a key.
-	minKeyedPathBytes = 16
 )
 
 // route is the way to a server.
@@ -71,11 +68,7 @@ func newService(app config.App, secrets config.Secrets, version string) *service
 
 // newRemote is for a server at a URL.
 func newRemote(named tool.Service, app config.App, version string, network http.RoundTripper, shown credentials) *service {
-	s := unrouted(named, app, version, hiding())
-	// Some servers put a user's key in the address, and errors quote it.
-	if address, err := url.Parse(named.Address); err == nil && len(address.RequestURI()) >= minKeyedPathBytes {
-		s.hide.fixed = []string{address.RequestURI()}
-	}
+	s := unrouted(named, app, version, hiding(keysIn(app.MCP.URL)...))
 	s.route = &endpoint{url: app.MCP.URL, credentials: shown, hide: s.hide, userAgent: "planchat/" + version, network: network}
 	s.pool = newPool(s.connect, maxSessions, false)
 	return s
