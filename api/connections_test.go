@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"go.temporal.io/api/enums/v1"
 
@@ -244,7 +245,12 @@ func TestPlanchatIsATypedClientOrItsMetadataDocument(t *testing.T) {
 		other.Mount(b.net.Host("other.example.com"))
 		other.Guard(routes, b.guarded)
 		b.net.Host("crm.example.com").Handle("crm.example.com/", routes)
-		b.ada.Refused(409, "oauth_issuer_changed", http.MethodPost, crm.Path()+"/connection", nil)
+		for _, change := range []object{{}, {"mode": "shared"}, {"url": guardedURL + "?tenant=other"}} {
+			b.ada.Must(http.MethodPatch, crm.Path(), change, nil)
+			b.ada.Refused(409, "oauth_issuer_changed", http.MethodPost, crm.Path()+"/connection", nil)
+		}
+		b.ada.Must(http.MethodPatch, crm.Path(), object{"client_secret": "s3cret +/:%"}, nil)
+		apptest.Contains(t, "with the secret entered again", b.ada.BeginConnecting(crm), "https://other.example.com/")
 	})
 	t.Run("document", func(t *testing.T) {
 		t.Parallel()
@@ -336,5 +342,48 @@ func TestAnAppWithOAuthIsConnectedByEachUserAndNeedsTheKey(t *testing.T) {
 	apptest.Equal(t, "her open questions", len(column(ada, "/questions", "id")), 1)
 	b.connect(ada, tracker, "ada")
 	apptest.Equal(t, "her call", []string{waiting.results(), login.Callers()[0]}, []string{echoed, "ada"})
+
+	waiting = sendOnErrand(b.App, ada, addNoteAt("tracker"))
+	waiting.NextApproval()
+	switchTo(ada, tracker.Path()+"/enabled", false)
+	if open := ada.Approvals(); len(open) > 0 {
+		t.Fatalf("she has switched it off, and is still asked: %v", open)
+	}
+	apptest.Contains(t, "the call that waited", waiting.results(), "refused")
 	ada.Refused(403, "connector_not_editable", http.MethodDelete, tracker.Path(), nil)
+}
+
+func TestACardThatMissedItsConnectionClosesByItself(t *testing.T) {
+	t.Parallel()
+	b := openBazaar(t, oauthmock.Options{}, func(s *apptest.Settings) { s.Options.SweepInterval = 20 * time.Millisecond })
+	crm := b.ada.AddConnector("crm", guardedURL, "oauth")
+	b.connect(b.ada, crm, "ada")
+
+	// The call finds no connection, and nothing tells it of the one that is there a moment later.
+	b.Exec(`UPDATE connections SET url = url || '/before'`)
+	waiting := sendOnErrand(b.App, b.ada, echoAt("crm"))
+	waiting.NextQuestion()
+	b.Exec(`UPDATE connections SET url = '` + guardedURL + `'`)
+	apptest.Equal(t, "the call", waiting.results(), echoed)
+	apptest.Equal(t, "the cards", apptest.Value[int](b.App, `SELECT count(*) FROM waits`), 1)
+}
+
+func TestATokenIsNotUsedIfItsMemberLeftDuringTheRefresh(t *testing.T) {
+	t.Parallel()
+	b := openBazaar(t, oauthmock.Options{})
+	ben := b.User("ben")
+	team := newTeam(b.ada, "acme", ben)
+	crm, membership := b.ada.AddConnector("crm", guardedURL, "oauth", inTeam(team)), team+"/members/"+idOf(ben)
+	b.connect(ben, crm, "ben")
+
+	b.net.Host("login.example.com").HandleFunc("POST login.example.com/tenants/acme/token", func(w http.ResponseWriter, r *http.Request) {
+		b.ada.Do(http.MethodDelete, membership, nil)
+		routes := http.NewServeMux()
+		b.login.Mount(routes)
+		routes.ServeHTTP(w, r)
+	})
+	b.Exec(`UPDATE connections SET refresh_at = now()`)
+	before := len(b.net.Requests("crm.example.com"))
+	apptest.Equal(t, "the health", ben.Health(crm).Status, "not_connected")
+	apptest.Equal(t, "the requests since", len(b.net.Requests("crm.example.com")), before)
 }

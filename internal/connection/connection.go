@@ -113,11 +113,15 @@ func (s *Store) End(ctx context.Context, id uuid.UUID) error {
 	return err
 }
 
-// Forget drops all that was agreed for a connector, whose address or way of signing in has changed.
+// Forget drops the flows and connections of a connector whose address or way of signing in has changed.
 func Forget(tx *database.Tx, connectorID uuid.UUID) {
-	for _, table := range []string{"connector_flows", "connector_clients", "connections"} {
-		tx.Last(`DELETE FROM `+table+` WHERE connector_id = $1`, connectorID)
-	}
+	tx.Last(`DELETE FROM connector_flows WHERE connector_id = $1`, connectorID)
+	tx.Last(`DELETE FROM connections WHERE connector_id = $1`, connectorID)
+}
+
+// ForgetClient drops a connector's registration, or what ties its typed secret to one issuer.
+func ForgetClient(tx *database.Tx, connectorID uuid.UUID) {
+	tx.Last(`DELETE FROM connector_clients WHERE connector_id = $1`, connectorID)
 }
 
 // Network is the way to a target, and to all that it names.

@@ -110,9 +110,11 @@ func (s *Store) refresh(ctx context.Context, h held, grant oauthclient.Grant) (s
 		case failure != nil:
 			_, err = s.DB.Exec(ctx, `UPDATE connections SET refreshing_until = NULL WHERE id = $1`, h.ID)
 		default:
-			_, err = s.DB.Exec(ctx, `
-				UPDATE connections SET tokens = $2, refresh_at = now() + $3::interval, refreshes = $4, refreshing_until = NULL WHERE id = $1`,
+			var kept []uuid.UUID
+			kept, err = database.Column[uuid.UUID](ctx, s.DB, `
+				UPDATE connections SET tokens = $2, refresh_at = now() + $3::interval, refreshes = $4, refreshing_until = NULL WHERE id = $1 RETURNING id`,
 				h.ID, s.seal(h.ID, tokensField, grant), refreshAfter(grant), h.Refreshes+1)
+			died = err == nil && len(kept) == 0 // It was ended in the meantime.
 		}
 		return err
 	})

@@ -7,6 +7,7 @@ package connector
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"net/http"
 	"slices"
@@ -96,11 +97,11 @@ func (d *Directory) Close() {
 	d.direct.CloseIdleConnections()
 }
 
-// Sweep lets go of what is no longer used, and ends the approvals and questions of those who have lost a connector.
+// Sweep lets go of what is no longer used, and closes the approvals and questions that have lost their point.
 func (d *Directory) Sweep(ctx context.Context) error {
 	d.live.evict(time.Now())
 	d.console.forget(time.Now())
-	return d.WithdrawLost(ctx)
+	return errors.Join(d.WithdrawLost(ctx), d.unblockMissed(ctx))
 }
 
 // Services lists what a user has and has not switched off: apps in the order of the config, deployments, connectors. It asks none of them.

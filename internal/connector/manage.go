@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"planchat/internal/account"
+	"planchat/internal/config"
 	"planchat/internal/connection"
 	"planchat/internal/database"
 	"planchat/internal/problem"
@@ -116,8 +117,13 @@ func (d *Directory) Update(ctx context.Context, user account.User, id uuid.UUID,
 			return err
 		}
 		oldSecret, err := d.secretOf(&before)
-		if r.URL != before.URL || r.Auth != before.Auth || r.Shared != before.Shared || r.ClientID != before.ClientID || secret != oldSecret {
+		changed := r.URL != before.URL || r.Auth != before.Auth || r.Shared != before.Shared || r.ClientID != before.ClientID || secret != oldSecret
+		if changed {
 			connection.Forget(tx, id)
+		}
+		// Only someone who knows a client secret can free it from its issuer.
+		if hasClientSecret := r.Auth == config.AuthOAuth && secret != ""; hasClientSecret && settings.ClientSecret != nil || !hasClientSecret && changed {
+			connection.ForgetClient(tx, id)
 		}
 		needsNoConnection = r.Auth != before.Auth || r.Shared != before.Shared
 		tx.Last(`

@@ -8,9 +8,7 @@ import (
 
 	"planchat/internal/config"
 	"planchat/internal/connection"
-	"planchat/internal/database"
 	"planchat/internal/problem"
-	"planchat/internal/toolcall"
 )
 
 var errNotOAuth = problem.New(problem.Conflict, "connector_not_oauth", "This service does not use OAuth, so there is nothing to connect.")
@@ -77,25 +75,4 @@ func (d *Directory) connectable(ctx context.Context, userID, id uuid.UUID) (entr
 	default:
 		return e, nil
 	}
-}
-
-// WithdrawLost ends the calls that wait for a user who no longer has their connector. The gate would refuse them in any case.
-func (d *Directory) WithdrawLost(ctx context.Context) error {
-	apps := []uuid.UUID{}
-	for _, app := range d.cfg.Apps {
-		apps = append(apps, keyOf(appID(app)))
-	}
-	lost, err := database.All[toolcall.OpenWait](ctx, d.db, `
-		SELECT w.id, w.call_id FROM waits w JOIN tool_calls t ON t.id = w.call_id,
-			LATERAL (SELECT coalesce(substring(t.service_id FROM '^' || $1 || '(.*)'), substring(w.state FROM '^' || $2 || '(.*)'))::uuid) s (id)
-		WHERE w.closed_at IS NULL AND s.id IS NOT NULL AND (
-			EXISTS (SELECT FROM connector_switches WHERE user_id = w.user_id AND service = s.id)
-			OR s.id <> ALL($3) AND NOT EXISTS (
-				SELECT FROM connectors c WHERE c.id = s.id
-					AND (c.published OR EXISTS (SELECT FROM team_members WHERE team_id = c.team_id AND user_id = w.user_id))))`,
-		connectorPrefix, toolcall.ConnectState, apps)
-	if err != nil {
-		return fmt.Errorf("find the calls that wait for a lost connector: %w", err)
-	}
-	return d.options.Calls.Withdraw(ctx, lost, "The user no longer has this service, or has switched it off.")
 }

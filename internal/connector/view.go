@@ -12,6 +12,8 @@ import (
 	"planchat/internal/problem"
 )
 
+const stateReady = "ready"
+
 // Connector is a service that a user has added, connects to, or is acted for at.
 type Connector struct {
 	ID          uuid.UUID      `json:"id" format:"uuid"`
@@ -103,7 +105,7 @@ func (d *Directory) views(ctx context.Context, user account.User, entries ...ent
 func (d *Directory) view(user account.User, e entry, connected *connection.Connection) Connector {
 	c := Connector{
 		ID: e.key, Source: e.source, Name: e.app.Name, ServiceID: e.ID, ServiceName: e.Name, Description: e.Description,
-		Host: e.host(), Auth: e.app.MCP.Auth, Enabled: !e.off, State: "ready", Reason: ReasonOf(e.Unavailable),
+		Host: e.host(), Auth: e.app.MCP.Auth, Enabled: !e.off, State: stateReady, Reason: ReasonOf(e.Unavailable),
 		Can: Permissions{Connect: e.canConnect(), Change: d.cannotChange(user, e.record) == nil},
 	}
 	if c.Auth == config.AuthOAuth {
