@@ -21,6 +21,7 @@ UI_SOURCES   := $(shell find web/src web/public ! -name '*.test.ts' ! -name '* *
 # These hold the Temporal server, which takes minutes to compile or analyse anew.
 HEAVY := ./cmd/planchat ./temporal/embedded
 LIGHT  = $(filter-out $(HEAVY),$(patsubst planchat/%,./%,$(shell go list -e -find -tags '$(1)' ./...)))
+# Tests pass -vet=off, since the linters run vet and it would analyse every dependency again.
 # These drive bin/planchat, so the race detector would see only the test itself.
 PROCESS_TESTS := ./test/process
 
@@ -72,8 +73,8 @@ test: test-go test-web test-browser ## Run the Go, Vitest and browser tests
 
 test-go: bin/planchat
 	scripts/with-services sh -ec '\
-		CGO_ENABLED=1 go test -race -count=1 $(GO_TEST_FLAGS) $(filter-out $(PROCESS_TESTS),$(call LIGHT)); \
-		go test -count=1 $(GO_TEST_FLAGS) $(PROCESS_TESTS)'
+		CGO_ENABLED=1 go test -vet=off -race -count=1 $(GO_TEST_FLAGS) $(filter-out $(PROCESS_TESTS),$(call LIGHT)); \
+		go test -vet=off -count=1 $(GO_TEST_FLAGS) $(PROCESS_TESTS)'
 
 test-web: $(NODE_MODULES)
 	cd web && npm test
@@ -83,12 +84,12 @@ test-browser: bin/planchat bin/demo bin/testidp
 	cd web && npm run test:browser
 
 test-interop: bin/planchat $(PEERS) ## Test with real MCP and OpenID servers, nginx, Temporal and Mailpit (the last three must be on the PATH)
-	scripts/with-services go test -count=1 -tags interop $(GO_TEST_FLAGS) ./test/interop
+	scripts/with-services go test -vet=off -count=1 -tags interop $(GO_TEST_FLAGS) ./test/interop
 	scripts/ensure-browser
 	cd web && npm run test:browser -- --config playwright.interop.config.ts
 
 test-live: bin/planchat ## Test against a real model (see docs/development.md)
-	scripts/with-services go test -count=1 -v -timeout 30m -tags live $(GO_TEST_FLAGS) ./test/live
+	scripts/with-services go test -vet=off -count=1 -v -timeout 30m -tags live $(GO_TEST_FLAGS) ./test/live
 
 clean: ## Remove what was built; data directories stay
 	rm -rf bin .cache web/dist/app
