@@ -32,7 +32,7 @@ type Client struct {
 // New returns a client that sends token, if there is one.
 func New(t testing.TB, url, token string) *Client {
 	jar, _ := cookiejar.New(nil) // It never fails.
-	transport := &http.Transport{}
+	transport := &http.Transport{ExpectContinueTimeout: Patience}
 	t.Cleanup(transport.CloseIdleConnections)
 	c := &Client{T: t, URL: url, Header: http.Header{}, HTTP: &http.Client{Jar: jar, Transport: transport}}
 	if token != "" {

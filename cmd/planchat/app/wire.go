@@ -1,0 +1,157 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"time"
+
+	"planchat/activities"
+	"planchat/api"
+	"planchat/internal/account"
+	"planchat/internal/authserver"
+	"planchat/internal/budget"
+	"planchat/internal/bus"
+	"planchat/internal/connector"
+	"planchat/internal/conversation"
+	"planchat/internal/event"
+	"planchat/internal/feed"
+	"planchat/internal/file"
+	"planchat/internal/gate"
+	"planchat/internal/mail"
+	"planchat/internal/outbox"
+	"planchat/internal/passkey"
+	"planchat/internal/provider"
+	"planchat/internal/ratelimit"
+	"planchat/internal/secret"
+	"planchat/internal/sso"
+	"planchat/internal/stream"
+	"planchat/internal/team"
+	"planchat/internal/toolbox"
+	"planchat/internal/toolcall"
+	"planchat/internal/totp"
+	"planchat/internal/turn"
+	"planchat/internal/wake"
+	"planchat/web"
+)
+
+// core is what most parts stand on.
+type core struct {
+	// box is nil where there is no encryption key.
+	box      *secret.Box
+	peers    *bus.Bus
+	events   *event.Log
+	hub      *stream.Hub
+	sendings *outbox.Outbox
+}
+
+// wire builds the parts, which the API's server holds, and starts their background work.
+func (a *App) wire(ctx context.Context, options Options) error {
+	c, err := a.openCore(ctx)
+	if err != nil {
+		return err
+	}
+	s := &api.Server{
+		Config: a.cfg, Version: options.Version, UI: web.Files(),
+		Health: api.Health{{Name: "PostgreSQL", Run: a.db.Ping}, {Name: "Temporal and a worker", Run: a.temporal.Ready}},
+	}
+	a.server = s
+	if err := a.wireAccounts(ctx, c, options); err != nil {
+		return err
+	}
+	if err := a.wireChat(c, options); err != nil {
+		return err
+	}
+	s.Draining, a.drain = context.WithCancel(context.WithoutCancel(ctx))
+	if a.handler, err = s.Handler(); err != nil {
+		return err
+	}
+	s.Tools.Directory = toolbox.WithChat(s.Tools.Directory, s.ChatTools())
+
+	a.startChores(c, cmp.Or(options.SweepInterval, 10*time.Second))
+	if options.Worker {
+		a.startWorker(c)
+	}
+	return nil
+}
+
+func (a *App) openCore(ctx context.Context) (c core, err error) {
+	if key := a.cfg.Secrets.ConnectorEncryptionKey; key != "" {
+		if c.box, err = secret.NewBox(key); err != nil {
+			return c, err
+		}
+	}
+	c.peers = bus.New(a.db)
+	c.events, c.hub, c.sendings = event.NewLog(a.db, c.peers), stream.NewHub(c.peers), outbox.New(a.db)
+	return c, secret.Check(ctx, a.db, c.box)
+}
+
+func (a *App) wireAccounts(ctx context.Context, c core, options Options) (err error) {
+	s, cfg, db, site := a.server, a.cfg, a.db, passkey.SiteOf(a.cfg.Auth.ExternalURL)
+	s.Accounts = account.NewStore(db, account.Options{
+		Events: c.events, SessionLifetime: cfg.Auth.SessionLifetime.Duration, CheapPasswords: options.CheapPasswords,
+		Outbox: c.sendings, Signup: cfg.Signup, AdminEmails: cfg.Auth.AdminEmails,
+		PasswordsOff: !cfg.Auth.Passwords, PasskeyHost: site.Host, Issuers: sso.Issuers(cfg.Auth),
+	})
+	if err := s.Accounts.ReviewAdmins(ctx); err != nil {
+		return err
+	}
+	s.Teams = &team.Store{DB: db, Outbox: c.sendings}
+	s.TOTP = &totp.Store{DB: db, Accounts: s.Accounts, Box: c.box, Issuer: cfg.Web.Name}
+	s.OAuth = authserver.New(db, cfg.Auth.ExternalURL, options.AuthServer)
+	if s.SSO, err = sso.New(db, s.Accounts, c.box, cfg, options.SSO); err != nil {
+		return err
+	}
+	s.Passkeys, err = passkey.NewStore(db, s.Accounts, site, cfg.Web.Name)
+	return err
+}
+
+func (a *App) wireChat(c core, options Options) (err error) {
+	s, cfg, db := a.server, a.cfg, a.db
+	if s.Providers, err = provider.NewRegistry(db, cfg, c.box, options.Providers); err != nil {
+		return err
+	}
+	s.Budgets = budget.New(db, cfg)
+	s.Files = &file.Store{DB: db, Folder: filepath.Join(cfg.Server.DataDir, "files")}
+	s.Calls = &toolcall.Store{DB: db, Events: c.events, Outbox: c.sendings, WaitLifetime: cfg.Tools.ApprovalLifetime.Duration}
+	s.Conversations = &conversation.Store{DB: db, Bus: c.peers, Events: c.events, Outbox: c.sendings, Hub: c.hub, Calls: s.Calls, ModelTitles: cfg.Chat.Titles}
+	s.Conversations.Listen()
+	s.Feed = &feed.Feed{Events: c.events, Hub: c.hub, Conversations: s.Conversations, Calls: s.Calls}
+	a.services = connector.NewDirectory(db, cfg, connector.Options{
+		Version: options.Version, Box: c.box, SSO: s.SSO, Calls: s.Calls, Outbox: c.sendings, Network: options.Connectors,
+	})
+	s.Connectors = a.services
+	s.Tools, err = openToolbox(cfg, a.services, s.Conversations, s.Files)
+	return err
+}
+
+func (a *App) startChores(c core, sweepInterval time.Duration) {
+	s := a.server
+	every := func(interval time.Duration, name string, chore func(context.Context) error) func(context.Context) {
+		return func(ctx context.Context) { wake.Every(ctx, interval, name, chore) }
+	}
+	a.chores.run(c.peers.Run, c.hub.Relay, c.events.Poll, s.SSO.Recheck,
+		func(ctx context.Context) { c.sendings.Run(ctx, a.temporal.Send) },
+		every(sweepInterval, "remove deleted files", s.Files.Sweep),
+		every(sweepInterval, "tidy up connectors", s.Connectors.Sweep),
+		every(10*time.Minute, "delete expired rows", func(ctx context.Context) error {
+			return errors.Join(c.events.Prune(ctx), ratelimit.Prune(ctx, a.db), mail.Prune(ctx, a.db),
+				s.Accounts.Prune(ctx), s.SSO.Prune(ctx), s.Passkeys.Prune(ctx), s.Teams.Prune(ctx), s.OAuth.Prune(ctx),
+				s.Calls.Prune(ctx), s.Connectors.Connections.Prune(ctx))
+		}))
+}
+
+func (a *App) startWorker(c core) {
+	s := a.server
+	acts := &activities.Activities{
+		Accounts: s.Accounts, Mailer: mail.NewMailer(a.cfg), Connections: s.Connectors.Connections,
+		Turns: &turn.Runner{
+			DB: a.db, Conversations: s.Conversations, Models: s.Providers, Agents: s.Tools.Agents, Budgets: s.Budgets, Tools: s.Tools, Files: s.Files,
+			Prompt: turn.Prompt{turn.AgentPrompt(s.Tools.Agents), turn.Circumstances(a.cfg.Web.Name, s.Accounts)},
+		},
+		Gate: &gate.Gate{Calls: s.Calls, Tools: s.Tools, Files: s.Files, Events: c.events, Timeout: a.cfg.Tools.CallTimeout.Duration},
+	}
+	a.chores.run(s.Conversations.WatchSteps, func(ctx context.Context) { a.temporal.Revive(ctx, s.Conversations) })
+	a.worker.run(func(ctx context.Context) { a.temporal.Work(ctx, acts) })
+}
