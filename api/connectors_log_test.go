@@ -1,0 +1,67 @@
+package api_test
+
+import (
+	"log"
+	"log/slog"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"planchat/internal/apptest"
+	"planchat/internal/oauthmock"
+)
+
+// captureLog returns a reader of all that is logged from now on. The log is the process's, so the test can't be parallel.
+func captureLog(t *testing.T) func() string {
+	t.Helper()
+	file, err := os.Create(filepath.Join(t.TempDir(), "log"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	logger, output, flags := slog.Default(), log.Writer(), log.Flags()
+	slog.SetDefault(slog.New(slog.NewTextHandler(file, &slog.HandlerOptions{Level: slog.LevelDebug})))
+	t.Cleanup(func() {
+		slog.SetDefault(logger)
+		log.SetOutput(output)
+		log.SetFlags(flags)
+		_ = file.Close()
+	})
+	return func() string {
+		logged, err := os.ReadFile(file.Name())
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(logged)
+	}
+}
+
+func TestNoSecretOfAConnectorReachesTheLog(t *testing.T) {
+	const clientSecret, token, key = "the-secret-of-the-client", "the-token-of-ada", "the-key-in-the-address"
+	readLog := captureLog(t)
+	b := openBazaar(t, oauthmock.Options{ClientID: "ours", ClientSecret: clientSecret})
+	crm := b.ada.AddConnector("crm", guardedURL, "oauth", object{"client_id": "ours", "client_secret": clientSecret})
+	b.connect(b.ada, crm, "ada")
+	b.login.ExpireTokens()
+	apptest.Equal(t, "after a refresh", b.ada.Health(crm).Status, "ok")
+	secrets := append(b.login.Secrets(), clientSecret, token, key)
+	b.login.Forget()
+	b.ada.Must(http.MethodGet, crm.Path()+"/health?fresh=true", nil, nil)
+	apptest.Equal(t, "after a refused one", stateOf(b.ada, crm), "not_connected")
+
+	b.net.Host("keyed.example.com").Handle("/mcp", http.RedirectHandler("/mcp/?key="+key, http.StatusTemporaryRedirect))
+	b.net.Host("keyed.example.com").HandleFunc("/mcp/", func(w http.ResponseWriter, r *http.Request) {
+		http.Error(w, r.Header.Get("Authorization"), http.StatusTeapot)
+	})
+	keyed := b.ada.AddConnector("keyed", "https://keyed.example.com/mcp?key="+key, "bearer", object{"token": token})
+	apptest.Equal(t, "a server that fails", b.ada.Health(keyed).Status, "failing")
+
+	logged := readLog()
+	apptest.Contains(t, "the log", logged, "A service failed", "[secret]")
+	for _, secret := range secrets {
+		if strings.Contains(logged, secret) {
+			t.Errorf("%s is in the log", secret)
+		}
+	}
+}
