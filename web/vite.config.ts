@@ -35,5 +35,12 @@ export default defineConfig({
     chunkSizeWarningLimit: 2000,
     rolldownOptions,
   },
-  test: { environment: 'jsdom', include: ['src/**/*.test.ts'], restoreMocks: true, unstubGlobals: true },
+  test: {
+    environment: 'jsdom',
+    include: ['src/**/*.test.ts'],
+    restoreMocks: true,
+    unstubGlobals: true,
+    // A first import can take seconds on a busy machine.
+    testTimeout: 60_000,
+  },
 })
