@@ -3,6 +3,7 @@ package subnet
 import (
 	"errors"
 	"io/fs"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -12,7 +13,8 @@ import (
 
 const maxFileBytes = 1 << 20
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+// lineEnds takes unseen spaces with it, since one after a heredoc's marker is a syntax error that HCL blames on a later line.
+var lineEnds = regexp.MustCompile(`[ \t]*(\r\n?|\n)`)
 
 // readText returns a file as UTF-8 with plain line ends, or notes why it can't.
 func (r *report) readText(from folder, name string) (string, bool) {
@@ -29,7 +31,7 @@ func (r *report) readText(from folder, name string) (string, bool) {
 		r.failToRead(file, err)
 		return "", false
 	}
-	text := lineEnds.Replace(string(raw))
+	text := lineEnds.ReplaceAllString(string(raw), "\n")
 	for i, line := range strings.Split(text, "\n") {
 		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
 			r.fail(file, i+1, "is not UTF-8 text: save the file as UTF-8")

@@ -101,7 +101,7 @@ agent "auditor" {
 		Tools:  []string{"list_services", "list_tools", "call_tool", "read_result", "load_skill", "send_message", "list_agents"},
 		Skills: []string{"troubleshooting"}, MaxSteps: 3, TokenBudget: 20_000,
 	}}
-	for _, saved := range []string{file, "\ufeff" + strings.ReplaceAll(file, "\n", "\r\n")} {
+	for _, saved := range []string{file, "\ufeff" + strings.ReplaceAll(file, "\n", "\r\n"), strings.ReplaceAll(file, "\n", " \t\n")} {
 		catalog := mustLoad(t, config.Agents{File: fileOf(t, saved), MaxSteps: 40})
 		if got := catalog.Types(); !reflect.DeepEqual(got, want) {
 			t.Errorf("got  %+v\nwant %+v", got, want)
