@@ -73,7 +73,7 @@ test: test-go test-web test-browser ## Run the Go, Vitest and browser tests
 
 test-go: bin/planchat
 	scripts/with-services sh -ec '\
-		CGO_ENABLED=1 go test -vet=off -race -parallel=4 -count=1 $(GO_TEST_FLAGS) $(filter-out $(PROCESS_TESTS),$(call LIGHT)); \
+		CGO_ENABLED=1 go test -vet=off -race -count=1 $(GO_TEST_FLAGS) $(filter-out $(PROCESS_TESTS),$(call LIGHT)); \
 		go test -vet=off -count=1 $(GO_TEST_FLAGS) $(PROCESS_TESTS)'
 
 test-web: $(NODE_MODULES)
