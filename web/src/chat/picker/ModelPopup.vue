@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Search, Settings2 } from '@lucide/vue'
-import { PopoverAnchor, PopoverContent, PopoverPortal, PopoverRoot } from 'reka-ui'
 import { computed, ref, useId, useTemplateRef, watch } from 'vue'
+import UiPickerPopup from '@/ui/UiPickerPopup.vue'
 import { isComposing } from '../composer/keys'
 import { useModels } from '../models'
 import { t } from '../text'
@@ -41,11 +41,6 @@ function onKeydown(event: KeyboardEvent) {
   event.preventDefault()
 }
 
-// The trigger's own click closes the list; closing here as well would reopen it.
-function ignoreTrigger(event: Event) {
-  if (trigger.contains(event.target as Node)) event.preventDefault()
-}
-
 watch(query, () => {
   active.value = matches.value[0]
   list.value?.scrollTo(0, 0)
@@ -54,72 +49,55 @@ watch(list, () => requestAnimationFrame(reveal), { once: true })
 </script>
 
 <template>
-  <PopoverRoot open @update:open="emit('close')">
-    <PopoverAnchor :reference="trigger" hidden />
-    <PopoverPortal>
-      <PopoverContent
-        :aria-label="t('picker.label')"
-        :aria-labelledby="undefined"
-        align="start"
-        :side
-        :side-flip="false"
-        :side-offset="6"
-        :collision-padding="8"
-        class="z-50 flex max-h-[min(28rem,var(--reka-popper-available-height))] w-[min(26rem,100vw-1rem)] animate-rise flex-col rounded-lg border bg-raised text-sm shadow-lg outline-none"
-        @interact-outside="ignoreTrigger"
-        @escape-key-down="trigger.focus()"
-        @close-auto-focus.prevent
-      >
-        <label class="flex shrink-0 items-center gap-2.5 border-b px-4">
-          <Search class="size-4 text-tertiary" aria-hidden="true" />
-          <input
-            v-model="query"
-            role="combobox"
-            autocomplete="off"
-            :aria-expanded="matches.length > 0"
-            :aria-controls="listId"
-            :aria-activedescendant="active && optionId(active)"
-            :aria-label="t('picker.search')"
-            :placeholder="t('picker.search')"
-            class="h-11 min-w-0 flex-1 text-base outline-none sm:text-sm"
-            @keydown="onKeydown"
-          />
-        </label>
+  <UiPickerPopup :trigger :side :label="t('picker.label')" @close="emit('close')">
+    <label class="flex shrink-0 items-center gap-2.5 border-b px-4">
+      <Search class="size-4 text-tertiary" aria-hidden="true" />
+      <input
+        v-model="query"
+        role="combobox"
+        autocomplete="off"
+        :aria-expanded="matches.length > 0"
+        :aria-controls="listId"
+        :aria-activedescendant="active && optionId(active)"
+        :aria-label="t('picker.search')"
+        :placeholder="t('picker.search')"
+        class="h-11 min-w-0 flex-1 text-base outline-none sm:text-sm"
+        @keydown="onKeydown"
+      />
+    </label>
+    <div
+      v-show="matches.length"
+      :id="listId"
+      ref="list"
+      role="listbox"
+      :aria-label="t('picker.label')"
+      class="scroll-pt-8 overflow-y-auto px-1.5 pb-1.5"
+    >
+      <div v-for="[provider, group] in groups" :key="provider" role="group" :aria-label="provider">
         <div
-          v-show="matches.length"
-          :id="listId"
-          ref="list"
-          role="listbox"
-          :aria-label="t('picker.label')"
-          class="scroll-pt-8 overflow-y-auto px-1.5 pb-1.5"
+          aria-hidden="true"
+          class="sticky top-0 truncate bg-raised px-2.5 pt-2.5 pb-1 text-xs font-medium text-tertiary"
         >
-          <div v-for="[provider, group] in groups" :key="provider" role="group" :aria-label="provider">
-            <div
-              aria-hidden="true"
-              class="sticky top-0 truncate bg-raised px-2.5 pt-2.5 pb-1 text-xs font-medium text-tertiary"
-            >
-              {{ provider }}
-            </div>
-            <ModelOption
-              v-for="model in group"
-              :id="optionId(model.ref)"
-              :key="model.ref"
-              :model
-              :is-current="model.ref === current"
-              :class="model.ref === active && 'bg-ghost'"
-              @pointermove="active = model.ref"
-              @click="emit('choose', model.ref)"
-            />
-          </div>
+          {{ provider }}
         </div>
-        <p v-if="!matches.length" role="status" class="px-4 py-6 text-center text-secondary">{{ t('picker.none') }}</p>
-        <RouterLink
-          to="/settings/models"
-          class="flex h-10 shrink-0 items-center gap-2.5 rounded-b-lg border-t px-4 text-secondary -outline-offset-2 hover:text-primary"
-        >
-          <Settings2 class="size-4" aria-hidden="true" />{{ t('picker.manage') }}
-        </RouterLink>
-      </PopoverContent>
-    </PopoverPortal>
-  </PopoverRoot>
+        <ModelOption
+          v-for="model in group"
+          :id="optionId(model.ref)"
+          :key="model.ref"
+          :model
+          :is-current="model.ref === current"
+          :class="model.ref === active && 'bg-ghost'"
+          @pointermove="active = model.ref"
+          @click="emit('choose', model.ref)"
+        />
+      </div>
+    </div>
+    <p v-if="!matches.length" role="status" class="px-4 py-6 text-center text-secondary">{{ t('picker.none') }}</p>
+    <RouterLink
+      to="/settings/models"
+      class="flex h-10 shrink-0 items-center gap-2.5 rounded-b-lg border-t px-4 text-secondary -outline-offset-2 hover:text-primary"
+    >
+      <Settings2 class="size-4" aria-hidden="true" />{{ t('picker.manage') }}
+    </RouterLink>
+  </UiPickerPopup>
 </template>

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { Settings2 } from '@lucide/vue'
-import { PopoverAnchor, PopoverContent, PopoverPortal, PopoverRoot } from 'reka-ui'
 import { nextTick, shallowRef, useTemplateRef } from 'vue'
 import type { BuiltinTool, Service, ToolChoice } from '@/api/types'
+import UiPickerPopup from '@/ui/UiPickerPopup.vue'
 import { t } from '../text'
 import BuiltinPane from './BuiltinPane.vue'
 import { withService } from './choice'
@@ -37,51 +37,28 @@ function focusList(event: Event) {
   event.preventDefault()
   overview.value.focus()
 }
-
-// The trigger's own click closes the list; closing here as well would reopen it.
-function ignoreTrigger(event: Event) {
-  if (trigger.contains(event.target as Node)) event.preventDefault()
-}
 </script>
 
 <template>
-  <PopoverRoot open @update:open="emit('close')">
-    <PopoverAnchor :reference="trigger" hidden />
-    <PopoverPortal>
-      <PopoverContent
-        :aria-label="t('title')"
-        :aria-labelledby="undefined"
-        align="start"
-        :side
-        :side-flip="false"
-        :side-offset="6"
-        :collision-padding="8"
-        class="z-50 flex max-h-[min(30rem,var(--reka-popper-available-height))] w-[min(26rem,100vw-1rem)] animate-rise flex-col rounded-lg border bg-raised text-sm shadow-lg outline-none"
-        @interact-outside="ignoreTrigger"
-        @escape-key-down="trigger.focus()"
-        @open-auto-focus="focusList"
-        @close-auto-focus.prevent
-      >
-        <p v-if="!isSupported" class="p-4 text-secondary">{{ t('picker.unsupported') }}</p>
-        <div v-else v-show="!opened" ref="overview" tabindex="-1" class="overflow-y-auto p-1.5 outline-none">
-          <OverviewPane v-model="choice" @open="open" />
-        </div>
-        <BuiltinPane v-if="Array.isArray(opened)" v-model="choice" :tools="opened" @back="goBack" />
-        <ServicePane
-          v-else-if="opened"
-          :service="opened"
-          :choice="choice.services?.[opened.id]"
-          @change="choice = withService(choice, opened.id, $event)"
-          @back="goBack"
-        />
-        <RouterLink
-          v-else
-          :to="isSupported ? '/settings/tools' : '/settings/models'"
-          class="flex h-10 shrink-0 items-center gap-2.5 rounded-b-lg border-t px-4 text-secondary -outline-offset-2 hover:text-primary"
-        >
-          <Settings2 class="size-4" aria-hidden="true" />{{ t(isSupported ? 'picker.manage' : 'picker.models') }}
-        </RouterLink>
-      </PopoverContent>
-    </PopoverPortal>
-  </PopoverRoot>
+  <UiPickerPopup :trigger :side :label="t('title')" @auto-focus="focusList" @close="emit('close')">
+    <p v-if="!isSupported" class="p-4 text-secondary">{{ t('picker.unsupported') }}</p>
+    <div v-else v-show="!opened" ref="overview" tabindex="-1" class="overflow-y-auto p-1.5 outline-none">
+      <OverviewPane v-model="choice" @open="open" />
+    </div>
+    <BuiltinPane v-if="Array.isArray(opened)" v-model="choice" :tools="opened" @back="goBack" />
+    <ServicePane
+      v-else-if="opened"
+      :service="opened"
+      :choice="choice.services?.[opened.id]"
+      @change="choice = withService(choice, opened.id, $event)"
+      @back="goBack"
+    />
+    <RouterLink
+      v-else
+      :to="isSupported ? '/settings/tools' : '/settings/models'"
+      class="flex h-10 shrink-0 items-center gap-2.5 rounded-b-lg border-t px-4 text-secondary -outline-offset-2 hover:text-primary"
+    >
+      <Settings2 class="size-4" aria-hidden="true" />{{ t(isSupported ? 'picker.manage' : 'picker.models') }}
+    </RouterLink>
+  </UiPickerPopup>
 </template>
