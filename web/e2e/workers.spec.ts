@@ -77,5 +77,8 @@ test.describe('with a small context window', () => {
     await expect(page.locator('[data-part=summary]')).toContainText('walnut')
     await expect(chat.questions).toContainText(['walnut', 'What was it?'])
     await expect(chat.answers.last()).toContainText('What was it?')
+    await page.setViewportSize({ width: 390, height: 800 })
+    await page.getByRole('button', { name: 'Earlier messages were summarised' }).scrollIntoViewIfNeeded()
+    await checkScreen(page, 'summary-phone')
   })
 })
