@@ -6,6 +6,8 @@ AIR_VERSION           := 1.67.4
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 export CGO_ENABLED := 0
+# The linter caches findings with their paths. Those of another checkout would miss their exclusions.
+export GOLANGCI_LINT_CACHE ?= $(CURDIR)/.cache/golangci-lint
 
 TOOLS         := $(CURDIR)/.cache/tools
 GOLANGCI_LINT ?= .cache/tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
