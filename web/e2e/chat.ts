@@ -80,7 +80,7 @@ interface Fixtures {
 export const test = base.extend<Fixtures>({
   chat: async ({ page }, use) => {
     await page.goto('/')
-    await expect(page.getByRole('button', { name: /^Model: / })).toBeVisible()
+    await expect(page.getByRole('button', { name: /^Model( and tools)?: / })).toBeVisible()
     await use(chatIn(page))
   },
 

@@ -4,8 +4,8 @@ import { computed, useTemplateRef, watch } from 'vue'
 import { errorText } from '@/api/problem'
 import { loadMarkdown } from '@/markdown/MarkdownText.vue'
 import UiAlert from '@/ui/UiAlert.vue'
-import ModelButton from '../picker/ModelButton.vue'
 import { t } from '../text'
+import ComposerToolbar from './ComposerToolbar.vue'
 import { useLengthLimit } from './length'
 import MessageInput from './MessageInput.vue'
 
@@ -18,8 +18,14 @@ const { isReady, hasNoModel } = defineProps<{
   error?: unknown
 }>()
 const emit = defineEmits<{ send: []; stop: [] }>()
-/** `toolbar` takes further controls for the next message, beside the model, and `notice` a line above the text. */
-defineSlots<{ toolbar?(): unknown; notice?(): unknown }>()
+defineSlots<{
+  /** Above the text. */
+  notice?(): unknown
+  /** The first button below the text, on every screen. */
+  attach?(): unknown
+  /** Further choices for the next message, beside the model. On a phone they fold into a drawer. */
+  toolbar?(): unknown
+}>()
 const text = defineModel<string>({ required: true })
 const model = defineModel<string>('model')
 
@@ -70,8 +76,8 @@ defineExpose({ focus })
         @submit="submit"
       />
       <div class="flex items-center gap-1.5 p-2.5 pt-1.5">
-        <ModelButton v-if="model" v-model="model" @chosen="focus" />
-        <slot name="toolbar" />
+        <slot name="attach" />
+        <ComposerToolbar v-if="model" v-model="model" @chosen="focus"><slot name="toolbar" /></ComposerToolbar>
         <span class="flex-1" />
         <button
           v-if="isBusy"

@@ -3,6 +3,7 @@ import { Wrench } from '@lucide/vue'
 import { computed, defineAsyncComponent, shallowRef } from 'vue'
 import type { ToolChoice } from '@/api/types'
 import { t } from '../text'
+import ToolbarButton from './ToolbarButton.vue'
 
 const loadPopup = () => import('@/tools/picker/ToolPopup.vue')
 const ToolPopup = defineAsyncComponent(loadPopup)
@@ -22,17 +23,17 @@ function toggle(event: Event) {
 </script>
 
 <template>
-  <button
-    type="button"
+  <ToolbarButton
+    :icon="Wrench"
+    :name="t('toolbar.tools')"
+    :tone="({ all: undefined, some: 'chosen', unsupported: 'off' } as const)[state]"
     aria-haspopup="dialog"
     :aria-expanded="!!openAt"
-    class="flex h-8 shrink-0 items-center gap-1.5 rounded-md px-2 text-sm transition-colors hover:bg-ghost hover:text-primary aria-expanded:bg-ghost"
-    :class="{ all: 'text-secondary', some: 'text-info', unsupported: 'text-tertiary' }[state]"
     @click="toggle"
     @pointerenter="loadPopup"
     @focus="loadPopup"
   >
-    <Wrench class="size-3.5" aria-hidden="true" />{{ t(`tools.${state}`) }}
-  </button>
+    <span :class="state === 'all' && 'in-data-drawer:sr-only'">{{ t(`tools.${state}`) }}</span>
+  </ToolbarButton>
   <ToolPopup v-if="openAt" v-model="choice" :trigger="openAt" :is-supported @close="openAt = undefined" />
 </template>

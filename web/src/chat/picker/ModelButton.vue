@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { ChevronDown } from '@lucide/vue'
+import { Cpu } from '@lucide/vue'
+import ToolbarButton from '../composer/ToolbarButton.vue'
 import { useModels } from '../models'
 import { t } from '../text'
 import ModelPicker from './ModelPicker.vue'
@@ -17,14 +18,13 @@ function choose(chosen: string) {
 
 <template>
   <ModelPicker v-slot="trigger" :current="model" @choose="choose">
-    <button
-      type="button"
+    <ToolbarButton
       v-bind="trigger"
+      :icon="Cpu"
+      :name="t('toolbar.model')"
       :aria-label="t('picker.current', { name: models.nameOf(model) })"
-      class="flex h-8 min-w-0 items-center gap-1 rounded-md px-2 text-sm text-secondary transition-colors hover:bg-ghost hover:text-primary aria-expanded:bg-ghost"
     >
-      <span class="truncate">{{ models.nameOf(model) }}</span>
-      <ChevronDown class="size-3.5 shrink-0" aria-hidden="true" />
-    </button>
+      {{ models.nameOf(model) }}
+    </ToolbarButton>
   </ModelPicker>
 </template>
