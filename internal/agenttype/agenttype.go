@@ -6,6 +6,9 @@ import "slices"
 // Assistant names the type that users talk to. Every catalog has it.
 const Assistant = "assistant"
 
+// Pipeline names the type that does the steps of a transform agent's run. Every catalog has it.
+const Pipeline = "pipeline"
+
 // All stands for every name in a list.
 const All = "*"
 

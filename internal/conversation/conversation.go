@@ -51,8 +51,8 @@ const (
 			OR EXISTS (SELECT FROM workers WHERE conversation_id = c.id AND status = 'running') THEN 'running'
 		ELSE 'idle' END`
 	conversationColumns = `c.id, c.title, c.leaf_id, ` + conversationStatus + `, c.unread, c.model, c.tools, c.created_at, c.updated_at`
-	// visible leaves out workers' transcripts.
-	visible = ` AND c.parent_id IS NULL`
+	// visible leaves out the transcripts of workers and of runs' steps.
+	visible = ` AND c.parent_id IS NULL AND c.run_id IS NULL`
 )
 
 // Store keeps conversations. Set its fields, and then call [Store.Listen].

@@ -43,8 +43,10 @@ type claim struct {
 	// AgentID is the conversation or the worker whose reply this is, and ConversationID the one that the user sees.
 	UserID, AgentID, ConversationID uuid.UUID
 	ReplyID, TurnID, ModelCallID    uuid.UUID
-	AgentType, Model                string
-	Choice                          tool.Choice
+	// RunID is set on a step of a pipeline's run.
+	RunID            *uuid.UUID
+	AgentType, Model string
+	Choice           tool.Choice
 	// Origin is that of the message that began the turn, or empty for the user's own.
 	Origin tool.Origin
 	// Number counts the reply's earlier steps, and Tries the claims of this one.
@@ -92,8 +94,8 @@ func (s *Store) Claim(ctx context.Context, agentID uuid.UUID) (step *Step, runna
 				tries = tries + 1, latest_attempt = latest_attempt + (tries > 0)::int
 			FROM conversations c
 			WHERE c.id = $1 AND `+unfinished+` AND m.id = (SELECT id FROM messages WHERE conversation_id = $1 AND `+unfinished+` ORDER BY seq LIMIT 1)
-			RETURNING c.user_id, c.id, coalesce(c.parent_id, c.id), m.id, m.turn_id, m.model_call_id,
-				coalesce((SELECT type FROM workers WHERE id = $1), $3), m.model, m.tools, m.origin,
+			RETURNING c.user_id, c.id, coalesce(c.parent_id, c.id), m.id, m.turn_id, m.model_call_id, c.run_id,
+				coalesce((SELECT type FROM workers WHERE id = $1), CASE WHEN c.run_id IS NULL THEN $3 ELSE '`+agenttype.Pipeline+`' END), m.model, m.tools, m.origin,
 				m.steps, m.tries, m.latest_attempt, m.stop_requested, m.yields`, agentID, uuid.New(), agenttype.Assistant)
 		if err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 
 	"planchat/internal/database"
 	"planchat/internal/event"
+	"planchat/internal/outbox"
 	"planchat/internal/toolcall"
 )
 
@@ -96,6 +97,9 @@ func (s *Store) end(tx *database.Tx, c locked, replyID uuid.UUID, status Status,
 		WHERE id = $1`, replyID, status, reason)
 	if status != Stopped {
 		tx.Last(`UPDATE conversations SET unread = true, updated_at = now() WHERE id = $1`, c.ID)
+	}
+	if c.RunID != nil {
+		s.Outbox.Add(tx, outbox.WakeRun, *c.RunID)
 	}
 	s.Events.Append(tx, c.UserID, event.MessageFinished, replyID)
 }

@@ -31,6 +31,8 @@ const (
 	WakeWait Kind = "wait.wake"
 	// WakeCall takes an MCP client's call through the gate.
 	WakeCall Kind = "call.wake"
+	// WakeRun tells the workflow of a pipeline's run that a step has ended, or that the user has decided something.
+	WakeRun Kind = "run.wake"
 	// NameConversation has the model write a title.
 	NameConversation Kind = "conversation.name"
 	// WakeConnectorOAuth tells the workflow of a visit to an authorization server that it has begun, or that the browser is back.

@@ -62,6 +62,7 @@ const (
 	FromAssistant Origin = "assistant"
 	FromWorker    Origin = "worker"
 	FromClient    Origin = "mcp_client"
+	FromPipeline  Origin = "pipeline"
 )
 
 // ChatService is the id and the name of the service whose tools are planchat's own operations.

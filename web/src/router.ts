@@ -27,6 +27,12 @@ export const router = createRouter({
         },
         { path: 'inbox', components: { default: () => import('./inbox/InboxPage.vue'), sidebar: ChatSidebar } },
         {
+          path: 'workflows',
+          redirect: '/workflows/all',
+          components: { default: RouterView, sidebar: () => import('./workflows/WorkflowsSidebar.vue') },
+          children: [{ path: 'all', component: () => import('./workflows/WorkflowsPage.vue') }],
+        },
+        {
           path: 'profile',
           redirect: '/profile/general',
           components: { default: RouterView, sidebar: () => import('./profile/ProfileSidebar.vue') },

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { MessagesSquare, SquarePen } from '@lucide/vue'
+import { MessagesSquare, SquarePen, Workflow } from '@lucide/vue'
 import { watch } from 'vue'
 import { useRoute } from 'vue-router'
 import RecentChats from '@/conversations/RecentChats.vue'
@@ -24,6 +24,7 @@ watch(
     <SidebarLink to="/" :icon="SquarePen">{{ t('newChat') }}</SidebarLink>
     <SidebarLink to="/chats" :icon="MessagesSquare">{{ t('allChats') }}</SidebarLink>
     <InboxLink />
+    <SidebarLink to="/workflows" :icon="Workflow">{{ t('workflows') }}</SidebarLink>
     <AppLinks />
     <RecentChats v-model:open="sidebar.recentOpen" class="mt-5" />
   </nav>
