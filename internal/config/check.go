@@ -34,6 +34,8 @@ func (r *report) check(cfg *Config, opts Options) {
 	r.atLeast("tools.approval_lifetime", cfg.Tools.ApprovalLifetime, time.Second)
 	r.atLeast("tools.call_timeout", cfg.Tools.CallTimeout, time.Second)
 	r.checkWeb(&cfg.Web)
+	r.checkTelemetry(&cfg.Telemetry)
+	r.checkRetention(cfg.Retention)
 	r.checkSecrets(&cfg.Secrets)
 }
 
@@ -43,6 +45,7 @@ func (r *report) checkServer(server *Server) {
 	if new(slog.Level).UnmarshalText([]byte(server.LogLevel)) != nil {
 		r.fail("server.log_level", "must be debug, info, warn or error")
 	}
+	r.oneOf("server.log_format", server.LogFormat, "text", "json")
 }
 
 func (r *report) checkDatabase(database *Database) {
@@ -93,6 +96,7 @@ func (r *report) checkAuth(auth *Auth) {
 
 func (r *report) checkWeb(web *Web) {
 	r.required("web.name", web.Name)
+	r.path("web.static_dir", &web.StaticDir)
 	if r.path("web.logo", &web.Logo); web.Logo != "" {
 		if info, err := os.Stat(web.Logo); err != nil || info.IsDir() {
 			r.fail("web.logo", "must be an image file, and there is none at %s", web.Logo)

@@ -20,6 +20,8 @@ type Config struct {
 	Connector Connector  `toml:"connector"`
 	Tools     Tools      `toml:"tools"`
 	Web       Web        `toml:"web"`
+	Telemetry Telemetry  `toml:"telemetry"`
+	Retention Retention  `toml:"retention"`
 	Secrets   Secrets    `toml:"secrets"`
 }
 
@@ -30,6 +32,7 @@ type Server struct {
 	// TrustedProxies are the addresses and CIDR ranges whose X-Forwarded-For is believed.
 	TrustedProxies []Prefix `toml:"trusted_proxies"`
 	LogLevel       string   `toml:"log_level"`
+	LogFormat      string   `toml:"log_format"`
 }
 
 // Database names an external PostgreSQL. With no URL, the embedded one runs.
@@ -127,6 +130,8 @@ type Web struct {
 	Logo        string       `toml:"logo"`
 	Notice      Translated   `toml:"notice"`
 	Suggestions []Suggestion `toml:"suggestions"`
+	// StaticDir holds a built UI, which is served in place of the one inside the program.
+	StaticDir string `toml:"static_dir"`
 }
 
 // Suggestion is a prompt that an empty chat offers.
@@ -155,12 +160,13 @@ type Secrets struct {
 	AppClientSecrets       map[string]string            `toml:"app_client_secrets"`
 	AppEnv                 map[string]map[string]string `toml:"app_env"`
 	TemporalAPIKey         string                       `toml:"temporal_api_key"`
+	OTLPHeaders            map[string]string            `toml:"otlp_headers"`
 }
 
 // Default returns the settings that apply where no file says otherwise.
 func Default() Config {
 	return Config{
-		Server:    Server{Listen: "127.0.0.1:8080", LogLevel: "info"},
+		Server:    Server{Listen: "127.0.0.1:8080", LogLevel: "info", LogFormat: "text"},
 		Database:  Database{MaxConnections: 16},
 		Temporal:  Temporal{Namespace: "default", TaskQueue: "planchat"},
 		Auth:      defaultAuth(),
@@ -172,5 +178,7 @@ func Default() Config {
 		Connector: Connector{UserConnectors: true},
 		Tools:     Tools{ApprovalLifetime: Duration{7 * 24 * time.Hour}, CallTimeout: Duration{10 * time.Minute}},
 		Web:       Web{Name: "planchat"},
+		Telemetry: Telemetry{TraceRatio: 1},
+		Retention: Retention{Events: Duration{24 * time.Hour}},
 	}
 }

@@ -52,8 +52,12 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
+	ui, err := web.Files(a.cfg.Web.StaticDir)
+	if err != nil {
+		return err
+	}
 	s := &api.Server{
-		Config: a.cfg, Version: options.Version, UI: web.Files(),
+		Config: a.cfg, Version: options.Version, UI: ui,
 		Health: api.Health{{Name: "PostgreSQL", Run: a.db.Ping}, {Name: "Temporal and a worker", Run: a.temporal.Ready}},
 	}
 	a.server = s
