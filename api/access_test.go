@@ -100,6 +100,7 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 	invitation := create("/admin/invitations", addressed(private+"@example.com"))
 	connector := create("/connectors", object{"name": private, "url": guardedURL, "auth": "oauth", "team_id": team})
 	ownerID := idOf(owner)
+	page := storePage(app, ownerID, chat.ID, private)
 
 	of := func(body any, ids ...string) accessCase { return accessCase{notFound, ids, body} }
 	return map[string]accessCase{
@@ -190,6 +191,13 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 		"file_download":         of(nil, owner.Details(calls[1]).ImageFileIDs[0]),
 		"worker_stop":           of(nil, calls[0].Worker.ID),
 		"audit_list":            {want: adminsOnly},
+
+		"artifact_list":        of(nil, chat.ID),
+		"artifact_get_version": of(nil, page, "1"),
+		"artifact_save":        of(object{"base": 1, "content": "taken"}, page),
+		"artifact_report":      of(object{"errors": []string{}}, page, "1"),
+		"artifact_get_state":   of(nil, page),
+		"artifact_set_state":   of(object{"set": object{"taken": true}}, page),
 
 		"usage_get": {want: own},
 

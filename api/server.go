@@ -15,6 +15,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"planchat/internal/account"
+	"planchat/internal/artifact"
 	"planchat/internal/authserver"
 	"planchat/internal/budget"
 	"planchat/internal/config"
@@ -43,6 +44,7 @@ type Server struct {
 	Passkeys      *passkey.Store
 	Teams         *team.Store
 	Conversations *conversation.Store
+	Artifacts     *artifact.Store
 	Providers     *provider.Registry
 	Connectors    *connector.Directory
 	Calls         *toolcall.Store
@@ -124,6 +126,7 @@ func (s *Server) mountOperations(router chi.Router) {
 	s.registerTeamInvitations()
 	s.registerConversations()
 	s.registerMessages()
+	s.registerArtifacts()
 	s.registerAssistant()
 	s.registerEvents()
 	s.registerServices()

@@ -48,6 +48,8 @@ const (
 	// PartSummary stands in for older turns in the model's context.
 	PartSummary      = "summary"
 	PartAgentMessage = "agent_message"
+	// PartNote is what the model is told along with a user's message. See [Note].
+	PartNote = "note"
 )
 
 var errNoMessage = problem.Missing("message")
@@ -71,7 +73,7 @@ type Message struct {
 
 // Part is one piece of a message.
 type Part struct {
-	Type   string    `json:"type" enum:"text,reasoning,tool_call,summary,agent_message"`
+	Type   string    `json:"type" enum:"text,reasoning,tool_call,summary,note,agent_message"`
 	Text   string    `json:"text"`
 	Call   *ToolCall `json:"call,omitempty" doc:"On a tool_call."`
 	Sender *Sender   `json:"sender,omitempty" doc:"On an agent_message."`

@@ -151,6 +151,9 @@ func (s *Store) addMessage(ctx context.Context, ask Ask, parent Parent, earlierM
 		if c.LeafID == nil {
 			tx.Last(`UPDATE conversations SET title = $2 WHERE id = $1 AND title = ''`, c.ID, titleFrom(text))
 		}
+		if !answered { // The model sees no more of an answer than its text.
+			attachNotes(tx, c.ID, ask.MessageID, parent.ID)
+		}
 		s.Events.Append(tx, c.UserID, event.MessageUpdated, ask.MessageID)
 		return err
 	})

@@ -30,6 +30,9 @@ const (
 	ApprovalClosed      Type = "approval.closed"
 	QuestionOpened      Type = "question.opened"
 	QuestionClosed      Type = "question.closed"
+
+	ArtifactUpdated      Type = "artifact.updated"
+	ArtifactStateChanged Type = "artifact.state_changed"
 )
 
 const (

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"planchat/internal/artifact"
 	"planchat/internal/conversation"
 	"planchat/internal/event"
 	"planchat/internal/stream"
@@ -38,6 +39,7 @@ type Feed struct {
 	Events        *event.Log
 	Hub           *stream.Hub
 	Conversations *conversation.Store
+	Artifacts     *artifact.Store
 	Calls         *toolcall.Store
 }
 

@@ -3,6 +3,7 @@ package feed
 import (
 	"github.com/google/uuid"
 
+	"planchat/internal/artifact"
 	"planchat/internal/conversation"
 	"planchat/internal/event"
 	"planchat/internal/stream"
@@ -33,6 +34,9 @@ var Payloads = map[event.Type]any{
 	event.ApprovalClosed:      ClosedEvent{},
 	event.QuestionOpened:      QuestionOpenedEvent{},
 	event.QuestionClosed:      ClosedEvent{},
+
+	event.ArtifactUpdated:      ArtifactUpdatedEvent{},
+	event.ArtifactStateChanged: ArtifactStateChangedEvent{},
 }
 
 // EmptyEvent says all by its name.
@@ -60,6 +64,16 @@ type MessageUpdatedEvent struct {
 type MessageFinishedEvent struct {
 	MessageUpdatedEvent
 	Status conversation.Status `json:"status" enum:"done,stopped,failed"`
+}
+
+// ArtifactUpdatedEvent has an artifact that got a version, as it is now.
+type ArtifactUpdatedEvent struct {
+	Artifact artifact.Artifact `json:"artifact"`
+}
+
+// ArtifactStateChangedEvent names a page whose key-value store has changed.
+type ArtifactStateChangedEvent struct {
+	ArtifactID uuid.UUID `json:"artifact_id" format:"uuid"`
 }
 
 // ApprovalOpenedEvent has an approval that waits for the user.

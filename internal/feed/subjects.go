@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"planchat/internal/artifact"
 	"planchat/internal/conversation"
 	"planchat/internal/event"
 	"planchat/internal/stream"
@@ -17,6 +18,7 @@ import (
 type subjects struct {
 	conversations map[uuid.UUID]conversation.Conversation
 	messages      map[uuid.UUID]conversation.Message
+	artifacts     map[uuid.UUID]artifact.Artifact
 	open          toolcall.Inbox
 }
 
@@ -27,6 +29,10 @@ func (f *follower) load(ctx context.Context, events []event.Event) (s subjects, 
 	}
 	s.conversations, err = loadByID(ctx, f.userID, ids[event.ConversationUpdated],
 		f.Conversations.GetAll, func(c conversation.Conversation) uuid.UUID { return c.ID })
+	if err != nil {
+		return s, err
+	}
+	s.artifacts, err = loadByID(ctx, f.userID, ids[event.ArtifactUpdated], f.Artifacts.GetAll, func(a artifact.Artifact) uuid.UUID { return a.ID })
 	if err != nil {
 		return s, err
 	}
@@ -80,6 +86,12 @@ func (f *follower) sendEvent(ctx context.Context, e event.Event, s subjects) err
 			f.sendDeltas(f.live.Finish(headOf(m), m.StreamParts()))
 			f.send(&e.ID, e.Type, MessageFinishedEvent{MessageUpdatedEvent{m.ConversationID, m.ID, m}, m.Status})
 		}
+	case event.ArtifactUpdated:
+		if a, exists := s.artifacts[e.SubjectID]; exists {
+			f.send(&e.ID, e.Type, ArtifactUpdatedEvent{a})
+		}
+	case event.ArtifactStateChanged:
+		f.send(&e.ID, e.Type, ArtifactStateChangedEvent{e.SubjectID})
 	case event.ApprovalOpened:
 		if i := slices.IndexFunc(s.open.Approvals, func(a toolcall.Approval) bool { return a.ID == e.SubjectID }); i >= 0 {
 			f.send(&e.ID, e.Type, ApprovalOpenedEvent{s.open.Approvals[i]})

@@ -30,6 +30,7 @@ type Options struct {
 	AuthServer     authserver.Tuning
 	Connectors     netguard.Options
 	Temporal       temporal.Tuning
+	ShowWait       time.Duration
 	SweepInterval  time.Duration
 }
 

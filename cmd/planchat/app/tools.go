@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"planchat/internal/agenttype"
+	"planchat/internal/artifact"
 	"planchat/internal/config"
 	"planchat/internal/conversation"
 	"planchat/internal/delegation"
@@ -15,18 +16,19 @@ import (
 
 // CheckAgents finds the mistakes in the agent types and skills, and needs nothing to be running.
 func CheckAgents(cfg config.Config) error {
-	_, err := openToolbox(cfg, nil, &conversation.Store{}, nil)
+	_, err := openToolbox(cfg, nil, &conversation.Store{}, nil, nil)
 	return err
 }
 
 // openToolbox registers the built-in tools, and loads the types of agent, which may name only those.
-func openToolbox(cfg config.Config, services toolbox.Directory, conversations *conversation.Store, files *file.Store) (_ *toolbox.Box, err error) {
+func openToolbox(cfg config.Config, services toolbox.Directory, conversations *conversation.Store, files *file.Store, artifacts *artifact.Store) (_ *toolbox.Box, err error) {
 	box := &toolbox.Box{Directory: services, Policies: gate.Policies{DB: conversations.DB}}
 	builtins := func(agents *agenttype.Catalog) []toolbox.Builtin {
 		return slices.Concat(
 			box.ServiceTools(),
 			[]toolbox.Builtin{toolbox.ReadResult(conversations.Calls, files), toolbox.AskQuestion(), toolbox.LoadSkill(agents)},
 			delegation.Tools(conversations, agents),
+			artifacts.Tools(),
 		)
 	}
 	var names []string

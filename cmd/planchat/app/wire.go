@@ -10,6 +10,7 @@ import (
 	"planchat/activities"
 	"planchat/api"
 	"planchat/internal/account"
+	"planchat/internal/artifact"
 	"planchat/internal/authserver"
 	"planchat/internal/budget"
 	"planchat/internal/bus"
@@ -121,12 +122,13 @@ func (a *App) wireChat(c core, options Options) (err error) {
 	s.Calls = &toolcall.Store{DB: db, Events: c.events, Outbox: c.sendings, WaitLifetime: cfg.Tools.ApprovalLifetime.Duration}
 	s.Conversations = &conversation.Store{DB: db, Bus: c.peers, Events: c.events, Outbox: c.sendings, Hub: c.hub, Calls: s.Calls, ModelTitles: cfg.Chat.Titles}
 	s.Conversations.Listen()
-	s.Feed = &feed.Feed{Events: c.events, Hub: c.hub, Conversations: s.Conversations, Calls: s.Calls}
+	s.Artifacts = &artifact.Store{DB: db, Events: c.events, ShowWait: cmp.Or(options.ShowWait, 3*time.Second)}
+	s.Feed = &feed.Feed{Artifacts: s.Artifacts, Events: c.events, Hub: c.hub, Conversations: s.Conversations, Calls: s.Calls}
 	a.services = connector.NewDirectory(db, cfg, connector.Options{
 		Version: options.Version, Box: c.box, SSO: s.SSO, Calls: s.Calls, Outbox: c.sendings, Network: options.Connectors,
 	})
 	s.Connectors = a.services
-	s.Tools, err = openToolbox(cfg, a.services, s.Conversations, s.Files)
+	s.Tools, err = openToolbox(cfg, a.services, s.Conversations, s.Files, s.Artifacts)
 	return err
 }
 

@@ -180,6 +180,78 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/artifacts/{id}/state": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a page's key-value store */
+        get: operations["artifact_get_state"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Set keys of a page's key-value store, which shows at once */
+        patch: operations["artifact_set_state"];
+        trace?: never;
+    };
+    "/artifacts/{id}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Save your own version of an artifact, or restore an older one
+         * @description The assistant hears of it with your next message.
+         */
+        post: operations["artifact_save"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/artifacts/{id}/versions/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a version of an artifact */
+        get: operations["artifact_get_version"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/artifacts/{id}/versions/{number}/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Tell the assistant how showing a version went */
+        post: operations["artifact_report"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/audit-log": {
         parameters: {
             query?: never;
@@ -461,6 +533,23 @@ export interface paths {
         head?: never;
         /** Rename a conversation, switch its branch or mark it as read */
         patch: operations["conversation_update"];
+        trace?: never;
+    };
+    "/conversations/{id}/artifacts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List all artifacts of a conversation, the last changed first */
+        get: operations["artifact_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/conversations/{id}/messages": {
@@ -1725,6 +1814,89 @@ export interface components {
         ApprovalOpenedEvent: {
             approval: components["schemas"]["Approval"];
         };
+        Artifact: {
+            /** Format: uuid */
+            conversation_id: string;
+            has_handler: boolean;
+            /** @description Its versions, oldest first. */
+            history: components["schemas"]["ArtifactHistory"][];
+            /** Format: uuid */
+            id: string;
+            /** @enum {string} */
+            kind: "markdown" | "spreadsheet" | "mermaid" | "html";
+            name: string;
+            title: string;
+            /** Format: date-time */
+            updated_at: string;
+            /**
+             * Format: int64
+             * @description The number of the newest.
+             */
+            version: number;
+        };
+        ArtifactChange: {
+            /**
+             * Format: int64
+             * @description The newest version that you know. If there is a newer one, nothing is stored.
+             */
+            base: number;
+            content?: string;
+            /**
+             * Format: int64
+             * @description The version to bring back, in place of content.
+             */
+            restore?: number;
+        };
+        ArtifactHistory: {
+            /**
+             * Format: uuid
+             * @description The assistant's call that made it. Null on the user's own.
+             */
+            call_id: string | null;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: int64 */
+            number: number;
+        };
+        ArtifactReport: {
+            /** @description Empty if it works. */
+            errors: string[];
+        };
+        ArtifactState: {
+            /**
+             * Format: int64
+             * @description Rises with each change.
+             */
+            revision: number;
+            values: {
+                [key: string]: unknown;
+            };
+        };
+        ArtifactStateChange: {
+            /** @description Any JSON, by key. Null deletes a key. */
+            set: {
+                [key: string]: unknown;
+            };
+        };
+        ArtifactStateChangedEvent: {
+            /** Format: uuid */
+            artifact_id: string;
+        };
+        ArtifactUpdatedEvent: {
+            artifact: components["schemas"]["Artifact"];
+        };
+        ArtifactVersion: {
+            content: string;
+            /** @description What went wrong when it was shown. */
+            errors: string[];
+            /** @description A page's JavaScript that runs on the server, or empty. */
+            handler: string;
+            /** Format: int64 */
+            number: number;
+            /** @description A spreadsheet's cells, the header first: text, numbers and null. */
+            rows?: unknown[][];
+            title: string;
+        };
         AssistantAnswer: {
             /** Format: uuid */
             conversation_id: string;
@@ -2199,6 +2371,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        ListArtifact: {
+            items: components["schemas"]["Artifact"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         ListAuditEntry: {
             items: components["schemas"]["AuditEntry"][];
             /** @description Null on the last page. */
@@ -2553,7 +2730,7 @@ export interface components {
             sender?: components["schemas"]["Sender"];
             text: string;
             /** @enum {string} */
-            type: "text" | "reasoning" | "tool_call" | "summary" | "agent_message";
+            type: "text" | "reasoning" | "tool_call" | "summary" | "note" | "agent_message";
         };
         Passkey: {
             /** Format: date-time */
@@ -3536,6 +3713,175 @@ export interface operations {
             };
         };
     };
+    artifact_get_state: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ArtifactState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    artifact_set_state: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ArtifactStateChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ArtifactState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    artifact_save: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ArtifactChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Artifact"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    artifact_get_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                /** @description 0 is the newest. */
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ArtifactVersion"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    artifact_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                /** @description 0 is the newest. */
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ArtifactReport"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     audit_list: {
         parameters: {
             query?: {
@@ -3635,6 +3981,16 @@ export interface operations {
                         data: components["schemas"]["ApprovalOpenedEvent"];
                         /** @enum {string} */
                         event: "approval.opened";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ArtifactStateChangedEvent"];
+                        /** @enum {string} */
+                        event: "artifact.state_changed";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ArtifactUpdatedEvent"];
+                        /** @enum {string} */
+                        event: "artifact.updated";
                         id?: number;
                     } | {
                         data: components["schemas"]["ConversationDeletedEvent"];
@@ -4294,6 +4650,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Conversation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    artifact_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListArtifact"];
                 };
             };
             /** @description Error */

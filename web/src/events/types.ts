@@ -1,4 +1,4 @@
-import type { Approval, Conversation, Message, Question } from '@/api/types'
+import type { Approval, Artifact, Conversation, Message, Question } from '@/api/types'
 
 /** A piece of a reply. `offset` counts UTF-16 units within part number `part`. */
 export interface Delta {
@@ -27,6 +27,8 @@ export interface EventMap {
   'message.updated': MessageChange
   'message.finished': MessageChange & { status: Message['status'] }
   'message.delta': Delta
+  'artifact.updated': { artifact: Artifact }
+  'artifact.state_changed': { artifact_id: string }
   'approval.opened': { approval: Approval }
   'approval.closed': { id: string }
   'question.opened': { question: Question }

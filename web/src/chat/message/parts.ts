@@ -7,7 +7,7 @@ import TextPart from './TextPart.vue'
  * How each type of part is drawn. A component gets `part`, and `isGrowing` while that is the end of a running reply.
  * A type from a newer server is left out.
  */
-export const partComponents: Record<Part['type'], Component> = {
+export const partComponents: Partial<Record<Part['type'], Component>> = {
   text: TextPart,
   reasoning: ReasoningPart,
   tool_call: defineAsyncComponent(() => import('@/tools/call/CallPart.vue')),
