@@ -36,3 +36,15 @@ export function usePages<Item>(fetchPage: (cursor?: string) => Promise<Page<Item
   void load()
   return list
 }
+
+/** All the items of a list that is short enough to hold whole. */
+export async function everyPage<Item>(fetchPage: (query: { limit: number; cursor?: string }) => Promise<Page<Item>>) {
+  const items: Item[] = []
+  let cursor: string | undefined
+  do {
+    const page = await fetchPage({ limit: 200, cursor })
+    items.push(...page.items)
+    cursor = page.next_cursor ?? undefined
+  } while (cursor)
+  return items
+}

@@ -33,6 +33,10 @@ export interface EventMap {
   'approval.closed': { id: string }
   'question.opened': { question: Question }
   'question.closed': { id: string }
+  'project.changed': { id: string }
+  'assistant.changed': { id: string }
+  'prompt.changed': { id: string }
+  'preferences.changed': { id: string }
 }
 
 export type ServerEvent = { [T in keyof EventMap]: { type: T; data: EventMap[T] } }[keyof EventMap]

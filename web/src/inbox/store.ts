@@ -1,23 +1,12 @@
 import { defineStore } from 'pinia'
 import { computed, ref, shallowReactive, shallowRef } from 'vue'
 import { api, unwrap } from '@/api/client'
-import type { Page } from '@/api/pages'
+import { everyPage } from '@/api/pages'
 import type { Approval, Question } from '@/api/types'
 import { onEvent } from '@/events'
 
 /** Something that waits for the user. */
 export type InboxItem = (Approval & { type: 'approval' }) | (Question & { type: 'question' })
-
-async function everyPage<Item>(fetchPage: (query: { limit: number; cursor?: string }) => Promise<Page<Item>>) {
-  const items: Item[] = []
-  let cursor: string | undefined
-  do {
-    const page = await fetchPage({ limit: 200, cursor })
-    items.push(...page.items)
-    cursor = page.next_cursor ?? undefined
-  } while (cursor)
-  return items
-}
 
 async function fetchOpen(): Promise<InboxItem[]> {
   const [approvals, questions] = await Promise.all([
