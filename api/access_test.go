@@ -99,6 +99,8 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 	teamInvitation := create("/teams/"+team+"/invitations", addressed(private+"@example.com"))
 	invitation := create("/admin/invitations", addressed(private+"@example.com"))
 	connector := create("/connectors", object{"name": private, "url": guardedURL, "auth": "oauth", "team_id": team})
+	project, assistant := create("/projects", object{"name": private}), create("/assistants", object{"name": private})
+	owner.Must(http.MethodPatch, "/me/preferences", object{"prompt": private}, nil)
 	ownerID := idOf(owner)
 	page := storePage(app, ownerID, chat.ID, private)
 
@@ -178,6 +180,22 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 		"message_send":        of(object{"text": "Hi", "id": sent.ID}, chat.ID),
 		"message_edit":        of(object{"text": "Hi"}, chat.ID, sent.ID),
 		"message_regenerate":  of(object{"reply_id": sent.ReplyID}, chat.ID, sent.ReplyID),
+
+		"project_list":        {want: own},
+		"project_create":      {want: own, body: object{"name": "mine"}},
+		"project_get":         of(nil, project),
+		"project_update":      of(object{"name": "taken"}, project),
+		"project_set_tools":   of(object{}, project),
+		"project_delete":      of(nil, project),
+		"conversation_move":   of(object{}, chat.ID),
+		"assistant_list":      {want: own},
+		"assistant_create":    {want: own, body: object{"name": "mine"}},
+		"assistant_get":       of(nil, assistant),
+		"assistant_update":    of(object{"avatar": "x"}, assistant),
+		"assistant_set_tools": of(object{}, assistant),
+		"assistant_delete":    of(nil, assistant),
+		"preferences_get":     {want: own},
+		"preferences_update":  {want: own, body: object{}},
 
 		"service_list":          {want: own},
 		"service_list_builtins": {want: own},

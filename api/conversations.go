@@ -16,11 +16,7 @@ import (
 // ConversationRequest starts a conversation.
 type ConversationRequest struct {
 	ID uuid.UUID `json:"id,omitempty" format:"uuid" doc:"Choose one to make the request safe to repeat."`
-}
-
-type conversationQuery struct {
-	paging.Request
-	Query string `query:"q" maxLength:"200" doc:"Only those whose title contains this."`
+	conversation.Place
 }
 
 // withBody is an input that has an id in its path and a body.
@@ -35,8 +31,8 @@ func (s *Server) registerConversations() {
 	register(s, operation{
 		ID: "conversation_list", Method: get, Path: "/conversations", Summary: "List your conversations, the last active first",
 		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
-	}, func(ctx context.Context, caller account.Caller, in *conversationQuery) (*body[paging.List[conversation.Conversation]], error) {
-		return answer(s.Conversations.List(ctx, caller.ID, in.Query, in.Request))
+	}, func(ctx context.Context, caller account.Caller, in *conversation.Query) (*body[paging.List[conversation.Conversation]], error) {
+		return answer(s.Conversations.List(ctx, caller.ID, *in))
 	})
 
 	register(s, operation{
@@ -44,7 +40,7 @@ func (s *Server) registerConversations() {
 		Access: signedIn, Risk: risk.Mutating, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *body[*ConversationRequest]) (*one, error) {
 		request := cmp.Or(in.Body, &ConversationRequest{})
-		return answer(s.Conversations.Create(ctx, caller.ID, cmp.Or(request.ID, uuid.New())))
+		return answer(s.Conversations.Create(ctx, caller.ID, cmp.Or(request.ID, uuid.New()), request.Place))
 	})
 
 	register(s, operation{

@@ -22,8 +22,8 @@ import (
 // ReplyRequest is what every request for a reply may choose.
 type ReplyRequest struct {
 	ReplyID uuid.UUID    `json:"reply_id,omitempty" format:"uuid" doc:"The id that the reply will have. The same one again changes nothing."`
-	Model   string       `json:"model,omitempty" maxLength:"500" doc:"Provider name, slash, model id. Left out, it is the model that was used before."`
-	Tools   *tool.Choice `json:"tools,omitempty" doc:"What to switch off or pick. Left out, the conversation's last choice carries on."`
+	Model   string       `json:"model,omitempty" maxLength:"500" doc:"Provider name, slash, model id. Left out, it is that of the conversation, or else of its assistant, its project or you."`
+	Tools   *tool.Choice `json:"tools,omitempty" doc:"What to switch off or pick. Left out, the conversation's last choice carries on, or else that of its assistant, its project or you."`
 }
 
 // EditRequest is the text of a message.
@@ -36,7 +36,8 @@ type EditRequest struct {
 // MessageRequest is a new message.
 type MessageRequest struct {
 	EditRequest
-	ParentID parentID `json:"parent_id,omitzero" doc:"The reply to go on from. Left out, it is the leaf; null starts a new root."`
+	AssistantID *uuid.UUID `json:"assistant_id,omitempty" format:"uuid" doc:"An assistant for this message alone, in a conversation that is bound to none."`
+	ParentID    parentID   `json:"parent_id,omitzero" doc:"The reply to go on from. Left out, it is the leaf; null starts a new root."`
 }
 
 // parentID tells null from left out.
@@ -79,7 +80,9 @@ func (s *Server) registerMessages() {
 			"One sent while the assistant waits answers its question, or denies its approval with the text as the note.",
 		Access: signedIn, Risk: risk.Mutating,
 	}, func(ctx context.Context, caller account.Caller, in *withBody[MessageRequest]) (*accepted, error) {
-		return answer(s.Conversations.Send(ctx, s.ask(ctx, caller, in.ID, in.Body.EditRequest), conversation.Parent(in.Body.ParentID)))
+		ask := s.ask(ctx, caller, in.ID, in.Body.EditRequest)
+		ask.AssistantID = in.Body.AssistantID
+		return answer(s.Conversations.Send(ctx, ask, conversation.Parent(in.Body.ParentID)))
 	})
 
 	register(s, operation{
@@ -109,14 +112,22 @@ func (s *Server) ask(ctx context.Context, caller account.Caller, conversationID 
 	return conversation.Ask{
 		Origin: call.Origin.PassedOn(),
 		UserID: caller.ID, ConversationID: conversationID, MessageID: request.ID, ReplyID: request.ReplyID, Text: request.Text, Tools: request.Tools,
-		// A model that was asked for must exist. One that was only used before gives way to the default.
-		ChooseModel: func(ctx context.Context, earlier string) (string, error) {
-			assistant, _ := s.Tools.Agents.Type(agenttype.Assistant)
-			model, err := s.Providers.Resolve(ctx, caller.ID, cmp.Or(request.Model, earlier, assistant.Model))
-			if request.Model == "" && errors.Is(err, provider.ErrUnavailable) {
-				model, err = s.Providers.Resolve(ctx, caller.ID, "")
-			}
-			return model.Ref, err
+		ChooseModel: func(ctx context.Context, inherited []string) (string, error) {
+			return s.chooseModel(ctx, caller.ID, request.Model, inherited)
 		},
 	}
+}
+
+// chooseModel insists on a model that was asked for. One that is only inherited gives way to the next, and at last to the default.
+func (s *Server) chooseModel(ctx context.Context, userID uuid.UUID, asked string, inherited []string) (string, error) {
+	if asked == "" {
+		assistant, _ := s.Tools.Agents.Type(agenttype.Assistant)
+		for _, ref := range append(inherited, assistant.Model) {
+			if model, err := s.Providers.Resolve(ctx, userID, ref); !errors.Is(err, provider.ErrUnavailable) {
+				return model.Ref, err
+			}
+		}
+	}
+	model, err := s.Providers.Resolve(ctx, userID, asked)
+	return model.Ref, err
 }

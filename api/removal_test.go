@@ -19,16 +19,18 @@ import (
 
 // outsideTheCascade names each table and column that deleting a user's row does not take care of, and says why that is right.
 var outsideTheCascade = map[string]string{
-	"goose_db_version":       "It is about the schema.",
-	"rate_limits":            "It holds hashes, which expire.",
-	"outbox":                 "It holds ids, for seconds.",
-	"oauth_clients":          "It holds what programs say of themselves, and is pruned once they have no grant.",
-	"file_removals":          "It holds the ids of deleted files, for seconds.",
-	"mails":                  "Erase deletes by address.",
-	"mails.email":            "Erase deletes by address.",
-	"account_links.email":    "Erase deletes by address.",
-	"invitations.email":      "Erase deletes by address.",
-	"team_invitations.email": "Erase deletes by address.",
+	"goose_db_version":           "It is about the schema.",
+	"rate_limits":                "It holds hashes, which expire.",
+	"outbox":                     "It holds ids, for seconds.",
+	"oauth_clients":              "It holds what programs say of themselves, and is pruned once they have no grant.",
+	"file_removals":              "It holds the ids of deleted files, for seconds.",
+	"conversations.project_id":   "A chat outlives its project, and goes with its user.",
+	"conversations.assistant_id": "A chat outlives its assistant, and goes with its user.",
+	"mails":                      "Erase deletes by address.",
+	"mails.email":                "Erase deletes by address.",
+	"account_links.email":        "Erase deletes by address.",
+	"invitations.email":          "Erase deletes by address.",
+	"team_invitations.email":     "Erase deletes by address.",
 }
 
 // leftOut finds the tables that no chain of cascading keys ties to users, the keys that would block that cascade or

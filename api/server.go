@@ -30,6 +30,7 @@ import (
 	"planchat/internal/toolbox"
 	"planchat/internal/toolcall"
 	"planchat/internal/totp"
+	"planchat/internal/workspace"
 )
 
 const basePath = "/api/v1"
@@ -45,6 +46,7 @@ type Server struct {
 	Teams         *team.Store
 	Conversations *conversation.Store
 	Artifacts     *artifact.Store
+	Workspace     *workspace.Store
 	Providers     *provider.Registry
 	Connectors    *connector.Directory
 	Calls         *toolcall.Store
@@ -127,7 +129,10 @@ func (s *Server) mountOperations(router chi.Router) {
 	s.registerConversations()
 	s.registerMessages()
 	s.registerArtifacts()
-	s.registerAssistant()
+	s.registerAnswers()
+	s.registerProjects()
+	s.registerAssistants()
+	s.registerPreferences()
 	s.registerEvents()
 	s.registerServices()
 	s.registerConnectors()

@@ -32,15 +32,16 @@ var (
 
 // Conversation is a tree of messages, one branch of which is shown.
 type Conversation struct {
-	ID        uuid.UUID   `json:"id" format:"uuid"`
-	Title     string      `json:"title" doc:"Empty until the first message."`
-	LeafID    *uuid.UUID  `json:"leaf_id" format:"uuid" nullable:"true" doc:"The last message of the active branch."`
-	Status    string      `json:"status" enum:"idle,running,waiting" doc:"waiting if anything awaits the user, else running if a turn or a worker runs."`
-	Unread    bool        `json:"unread"`
-	Model     *string     `json:"model" doc:"The model of the last message, and the default for the next."`
-	Tools     tool.Choice `json:"tools" doc:"What the last message switched on, which carries to the next."`
-	CreatedAt time.Time   `json:"created_at"`
-	UpdatedAt time.Time   `json:"updated_at"`
+	ID     uuid.UUID    `json:"id" format:"uuid"`
+	Title  string       `json:"title" doc:"Empty until the first message."`
+	LeafID *uuid.UUID   `json:"leaf_id" format:"uuid" nullable:"true" doc:"The last message of the active branch."`
+	Status string       `json:"status" enum:"idle,running,waiting" doc:"waiting if anything awaits the user, else running if a turn or a worker runs."`
+	Unread bool         `json:"unread"`
+	Model  *string      `json:"model" doc:"The model of the last message, and the default for the next."`
+	Tools  *tool.Choice `json:"tools,omitempty" doc:"What a message last switched on, which carries to the next. Left out if none has chosen."`
+	Place
+	CreatedAt time.Time `json:"created_at"`
+	UpdatedAt time.Time `json:"updated_at"`
 }
 
 const (
@@ -50,7 +51,7 @@ const (
 		WHEN EXISTS (SELECT FROM messages WHERE conversation_id = c.id AND ` + unfinished + `)
 			OR EXISTS (SELECT FROM workers WHERE conversation_id = c.id AND status = 'running') THEN 'running'
 		ELSE 'idle' END`
-	conversationColumns = `c.id, c.title, c.leaf_id, ` + conversationStatus + `, c.unread, c.model, c.tools, c.created_at, c.updated_at`
+	conversationColumns = `c.id, c.title, c.leaf_id, ` + conversationStatus + `, c.unread, c.model, c.tools, c.project_id, c.assistant_id, c.created_at, c.updated_at`
 	// visible leaves out the transcripts of workers and of runs' steps.
 	visible = ` AND c.parent_id IS NULL AND c.run_id IS NULL`
 )
@@ -71,13 +72,16 @@ type Store struct {
 }
 
 // Create starts an empty conversation. The same id again returns the same one.
-func (s *Store) Create(ctx context.Context, userID, id uuid.UUID) (created Conversation, err error) {
+func (s *Store) Create(ctx context.Context, userID, id uuid.UUID, place Place) (created Conversation, err error) {
 	err = s.DB.InTx(ctx, func(tx *database.Tx) error {
+		if err := place.hold(ctx, tx, userID); err != nil {
+			return err
+		}
 		s.Events.Append(tx, userID, event.ConversationUpdated, id)
 		created, err = database.One[Conversation](ctx, tx, errIDTaken, `
-			INSERT INTO conversations AS c (id, user_id) VALUES ($1, $2)
+			INSERT INTO conversations AS c (id, user_id, project_id, assistant_id) VALUES ($1, $2, $3, $4)
 			ON CONFLICT (id) DO UPDATE SET title = c.title WHERE c.user_id = $2`+visible+`
-			RETURNING `+conversationColumns, id, userID)
+			RETURNING `+conversationColumns, id, userID, place.ProjectID, place.AssistantID)
 		return err
 	})
 	return created, err
@@ -95,17 +99,28 @@ func (s *Store) GetAll(ctx context.Context, userID uuid.UUID, ids []uuid.UUID) (
 		`SELECT `+conversationColumns+` FROM conversations c WHERE id = ANY($1) AND user_id = $2`+visible, ids, userID)
 }
 
-// List returns the user's conversations whose title contains query, the last active first.
-func (s *Store) List(ctx context.Context, userID uuid.UUID, query string, page paging.Request) (paging.List[Conversation], error) {
-	after, err := page.Position()
+// Query asks for a page of conversations.
+type Query struct {
+	paging.Request
+	Title       string    `query:"q" maxLength:"200" doc:"Only those whose title contains this."`
+	ProjectID   uuid.UUID `query:"project_id" format:"uuid" doc:"Only those in this project."`
+	AssistantID uuid.UUID `query:"assistant_id" format:"uuid" doc:"Only those that are bound to this assistant."`
+	NoProject   bool      `query:"no_project" doc:"Only those that are in no project."`
+}
+
+// List returns the user's conversations that match a query, the last active first.
+func (s *Store) List(ctx context.Context, userID uuid.UUID, query Query) (paging.List[Conversation], error) {
+	after, err := query.Position()
 	if err != nil {
 		return paging.List[Conversation]{}, err
 	}
 	found, err := database.All[Conversation](ctx, s.DB, `
 		SELECT `+conversationColumns+` FROM conversations c
 		WHERE user_id = $1 AND (updated_at, id) < ($2, $3) AND strpos(lower(title), lower($4)) > 0`+visible+`
-		ORDER BY updated_at DESC, id DESC LIMIT $5`, userID, after.Time, after.ID, cleantext.Line(query), page.Limit+1)
-	return paging.Cut(page, found, func(c Conversation) paging.Position { return paging.Position{Time: c.UpdatedAt, ID: c.ID} }), err
+			AND $6 IN ($9::uuid, project_id) AND $7 IN ($9::uuid, assistant_id) AND NOT ($8 AND project_id IS NOT NULL)
+		ORDER BY updated_at DESC, id DESC LIMIT $5`, userID, after.Time, after.ID, cleantext.Line(query.Title), query.Limit+1,
+		query.ProjectID, query.AssistantID, query.NoProject, uuid.Nil)
+	return paging.Cut(query.Request, found, func(c Conversation) paging.Position { return paging.Position{Time: c.UpdatedAt, ID: c.ID} }), err
 }
 
 // ConversationChange sets the fields that it has.

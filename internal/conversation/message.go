@@ -68,6 +68,9 @@ type Message struct {
 	SiblingIDs     []uuid.UUID   `json:"sibling_ids" format:"uuid" doc:"The message and its other versions, oldest first."`
 	Error          *MessageError `json:"error"`
 	Usage          *MessageUsage `json:"usage"`
+	AssistantID    *uuid.UUID    `json:"assistant_id,omitempty" format:"uuid" doc:"The assistant that was called on for this turn alone. It may be gone."`
+	Prompt         *UsedPrompt   `json:"prompt,omitempty" doc:"The prompt that the text starts with."`
+	Layers         []PromptLayer `json:"layers,omitempty" doc:"On a reply: your layers that its system prompt had."`
 	CreatedAt      time.Time     `json:"created_at"`
 }
 
@@ -131,6 +134,7 @@ const messageColumns = `m.id, m.conversation_id, m.parent_id, m.role, m.status, 
 	m.error,
 	(SELECT jsonb_build_object('input_tokens', sum(input_tokens), 'output_tokens', sum(output_tokens), 'cost', sum(cost), 'estimated', bool_or(estimated))
 		FROM model_calls WHERE message_id = m.id AND conversation_id = m.conversation_id HAVING sum(input_tokens + output_tokens) > 0),
+	m.assistant_id, m.prompt, m.layers,
 	m.created_at`
 
 // Messages returns the newest page of the active branch, oldest first. Its cursor leads to older ones.

@@ -29,7 +29,6 @@ var (
 	errLongMessage  = problem.New(problem.TooLarge, "message_too_long", "A message can have at most %d characters.", MaxMessageLength)
 	errQueueFull    = problem.New(problem.TooMany, "queue_full", "%d messages are waiting in this conversation. Let them be answered, or stop them.", maxQueued)
 	errBadParent    = problem.New(problem.Invalid, "parent_invalid", "A message's parent must be a reply in the same conversation.")
-	errBadChoice    = problem.New(problem.Invalid, "tools_invalid", "The choice of tools can have at most 256 kB, and no NUL in a name.")
 	errNotEditable  = problem.New(problem.Invalid, "not_editable", "Only your own messages can be edited.")
 	errNotAReply    = problem.New(problem.Invalid, "not_a_reply", "Only a reply can be regenerated.")
 )
@@ -49,8 +48,12 @@ type Ask struct {
 	Origin tool.Origin
 	// Tools is nil to keep the conversation's choice.
 	Tools *tool.Choice
-	// ChooseModel picks the reply's model. It is told the one that came before, or "".
-	ChooseModel func(ctx context.Context, earlier string) (string, error)
+	// AssistantID calls on an assistant for this message alone. An edit and a new version of a reply keep the original's.
+	AssistantID *uuid.UUID
+	// Prompt goes before the text.
+	Prompt *UsedPrompt
+	// ChooseModel picks the reply's model. It is told those that the reply would inherit, the first choice first.
+	ChooseModel func(ctx context.Context, inherited []string) (string, error)
 }
 
 // Parent says where a message goes in the tree. The zero value is the end of the active branch.
@@ -63,7 +66,7 @@ type Parent struct {
 // Send stores a message with its pending reply. From then on, the reply is sure to end.
 // If the assistant waits for the user, the message answers its questions and denies its approvals.
 func (s *Store) Send(ctx context.Context, ask Ask, parent Parent) (Accepted, error) {
-	c, err := s.Get(ctx, ask.UserID, ask.ConversationID)
+	models, err := s.inheritedModels(ctx, ask)
 	if err != nil {
 		return Accepted{}, err
 	}
@@ -75,7 +78,7 @@ func (s *Store) Send(ctx context.Context, ask Ask, parent Parent) (Accepted, err
 			return Accepted{}, err
 		}
 	}
-	return s.addMessage(ctx, ask, parent, *cmp.Or(c.Model, new("")), s.respondWithMessage)
+	return s.addMessage(ctx, ask, parent, models, s.respondWithMessage)
 }
 
 // Edit sends another version of one of the user's messages, as its sibling. Work on other branches stops.
@@ -87,7 +90,9 @@ func (s *Store) Edit(ctx context.Context, ask Ask, messageID uuid.UUID) (Accepte
 	if original.Role != User {
 		return Accepted{}, errNotEditable
 	}
-	return s.addMessage(ctx, ask, Parent{Given: true, ID: original.ParentID}, original.Model, s.abandon)
+	ask.AssistantID = original.AssistantID
+	ask.Prompt, ask.Text = original.Prompt.takeFrom(ask.Text)
+	return s.addMessage(ctx, ask, Parent{Given: true, ID: original.ParentID}, []string{original.Model}, s.abandon)
 }
 
 // Regenerate asks for another version of a reply, as its sibling. Work on other branches stops.
@@ -99,8 +104,8 @@ func (s *Store) Regenerate(ctx context.Context, ask Ask, replyID uuid.UUID) (Acc
 	if original.Role != Assistant {
 		return Accepted{}, errNotAReply
 	}
-	ask.MessageID = *original.ParentID
-	return s.accept(ctx, ask, ask.ReplyID, original.Model, func(tx *database.Tx, c locked, _ string) error {
+	ask.MessageID, ask.AssistantID = *original.ParentID, original.AssistantID
+	return s.accept(ctx, ask, ask.ReplyID, []string{original.Model}, func(tx *database.Tx, c locked, _ string) error {
 		_, err := s.abandon(ctx, tx, c, original.ParentID, ask)
 		return err
 	})
@@ -108,14 +113,17 @@ func (s *Store) Regenerate(ctx context.Context, ask Ask, replyID uuid.UUID) (Acc
 
 // node is a message's place in the tree.
 type node struct {
-	ParentID *uuid.UUID
-	Role     Role
-	Model    string
+	ParentID    *uuid.UUID
+	Role        Role
+	Model       string
+	AssistantID *uuid.UUID
+	Prompt      *UsedPrompt
 }
 
 func (s *Store) node(ctx context.Context, ask Ask, id uuid.UUID) (node, error) {
 	return database.One[node](ctx, s.DB, errNoMessage, `
-		SELECT m.parent_id, m.role, coalesce(m.model, '') FROM messages m JOIN conversations c ON c.id = m.conversation_id
+		SELECT m.parent_id, m.role, coalesce(m.model, ''), (SELECT id FROM assistants WHERE id = m.assistant_id), m.prompt
+		FROM messages m JOIN conversations c ON c.id = m.conversation_id
 		WHERE m.id = $1 AND c.id = $2 AND c.user_id = $3`, id, ask.ConversationID, ask.UserID)
 }
 
@@ -126,8 +134,8 @@ func passOn(tx *database.Tx, replyID uuid.UUID, origin tool.Origin) {
 	}
 }
 
-func (s *Store) addMessage(ctx context.Context, ask Ask, parent Parent, earlierModel string, settle makeWay) (Accepted, error) {
-	text := cleantext.Clean(ask.Text)
+func (s *Store) addMessage(ctx context.Context, ask Ask, parent Parent, models []string, settle makeWay) (Accepted, error) {
+	text := cleantext.Clean(ask.Prompt.before(ask.Text))
 	if strings.TrimSpace(text) == "" {
 		return Accepted{}, errEmptyMessage
 	}
@@ -140,13 +148,13 @@ func (s *Store) addMessage(ctx context.Context, ask Ask, parent Parent, earlierM
 		chosenReply = uuid.Nil
 	}
 	ask.MessageID, ask.Text = cmp.Or(ask.MessageID, uuid.New()), text
-	return s.accept(ctx, ask, cmp.Or(chosenReply, ask.MessageID), earlierModel, func(tx *database.Tx, c locked, model string) error {
+	return s.accept(ctx, ask, cmp.Or(chosenReply, ask.MessageID), models, func(tx *database.Tx, c locked, model string) error {
 		if !parent.Given {
 			parent.ID = c.LeafID
 		}
 		answered, err := settle(ctx, tx, c, parent.ID, ask)
-		tx.Last(`INSERT INTO messages (id, conversation_id, parent_id, role, status, model, answers_wait) VALUES ($1, $2, $3, 'user', 'done', $4, $5)`,
-			ask.MessageID, c.ID, parent.ID, model, answered)
+		tx.Last(`INSERT INTO messages (id, conversation_id, parent_id, role, status, model, answers_wait, assistant_id, prompt)
+			VALUES ($1, $2, $3, 'user', 'done', $4, $5, $6, $7)`, ask.MessageID, c.ID, parent.ID, model, answered, ask.AssistantID, ask.Prompt)
 		tx.Last(`INSERT INTO message_parts (message_id, position, step, type, text) VALUES ($1, 0, 0, 'text', $2)`, ask.MessageID, text)
 		if c.LeafID == nil {
 			tx.Last(`UPDATE conversations SET title = $2 WHERE id = $1 AND title = ''`, c.ID, titleFrom(text))
@@ -161,12 +169,12 @@ func (s *Store) addMessage(ctx context.Context, ask Ask, parent Parent, earlierM
 
 // accept queues a reply to ask.MessageID, after what addQuestion stores.
 // If a message with the id key is there already, the request is a repeat, and gets the first one's answer.
-func (s *Store) accept(ctx context.Context, ask Ask, key uuid.UUID, earlierModel string, addQuestion func(*database.Tx, locked, string) error) (Accepted, error) {
+func (s *Store) accept(ctx context.Context, ask Ask, key uuid.UUID, models []string, addQuestion func(*database.Tx, locked, string) error) (Accepted, error) {
 	accepted := Accepted{ID: ask.MessageID, ReplyID: cmp.Or(ask.ReplyID, uuid.New())}
-	if ask.Tools != nil && !ask.Tools.IsStorable() {
-		return Accepted{}, errBadChoice
+	if err := ask.Tools.Check(); err != nil {
+		return Accepted{}, err
 	}
-	model, err := ask.ChooseModel(ctx, earlierModel)
+	model, err := ask.ChooseModel(ctx, models)
 	if err == nil {
 		err = s.change(ctx, ask.UserID, ask.ConversationID, func(tx *database.Tx, c locked) error {
 			if err := checkQueue(ctx, tx, c); err != nil {
@@ -175,9 +183,7 @@ func (s *Store) accept(ctx context.Context, ask Ask, key uuid.UUID, earlierModel
 			if err := addQuestion(tx, c, model); err != nil {
 				return err
 			}
-			tx.Last(`UPDATE conversations SET model = $2, tools = coalesce($3, tools), unread = false, asked_at = clock_timestamp() WHERE id = $1`,
-				c.ID, model, ask.Tools)
-			s.queueReply(tx, c, accepted.ReplyID, accepted.ID, accepted.ReplyID, ask.Origin)
+			s.queueChosenReply(tx, c, ask, accepted, model)
 			return nil
 		})
 	}
@@ -204,11 +210,13 @@ func checkQueue(ctx context.Context, tx *database.Tx, c locked) error {
 }
 
 // queueReply adds a pending reply with the conversation's model and tools, as its new leaf.
+// In a turn that called on an assistant, it has those of the turn's first reply.
 func (s *Store) queueReply(tx *database.Tx, c locked, id, parentID, turnID uuid.UUID, origin tool.Origin) {
 	tx.Last(`
-		WITH c AS (UPDATE conversations SET leaf_id = $2, updated_at = now() WHERE id = $1 RETURNING model, tools)
-		INSERT INTO messages (id, conversation_id, parent_id, role, status, model, tools, turn_id, origin)
-		SELECT $2, $1, $3, 'assistant', 'pending', coalesce(model, ''), tools, $4, $5 FROM c`, c.ID, id, parentID, turnID, origin)
+		WITH c AS (UPDATE conversations c SET leaf_id = $2, updated_at = now() WHERE id = $1 RETURNING model, `+inheritedTools+` AS tools)
+		INSERT INTO messages (id, conversation_id, parent_id, role, status, model, tools, turn_id, origin, assistant_id)
+		SELECT $2, $1, $3, 'assistant', 'pending', coalesce(first.model, c.model, ''), coalesce(first.tools, c.tools), $4, $5, first.assistant_id
+		FROM c LEFT JOIN messages first ON first.id = $4 AND first.conversation_id = $1 AND first.assistant_id IS NOT NULL`, c.ID, id, parentID, turnID, origin)
 	s.Events.Append(tx, c.UserID, event.MessageUpdated, id)
 	s.Outbox.Add(tx, outbox.WakeAgent(c.isWorker()), c.ID)
 }

@@ -33,6 +33,10 @@ const (
 
 	ArtifactUpdated      Type = "artifact.updated"
 	ArtifactStateChanged Type = "artifact.state_changed"
+	ProjectChanged       Type = "project.changed"
+	AssistantChanged     Type = "assistant.changed"
+	PromptChanged        Type = "prompt.changed"
+	PreferencesChanged   Type = "preferences.changed"
 )
 
 const (

@@ -37,10 +37,19 @@ var Payloads = map[event.Type]any{
 
 	event.ArtifactUpdated:      ArtifactUpdatedEvent{},
 	event.ArtifactStateChanged: ArtifactStateChangedEvent{},
+	event.ProjectChanged:       ChangedEvent{},
+	event.AssistantChanged:     ChangedEvent{},
+	event.PromptChanged:        ChangedEvent{},
+	event.PreferencesChanged:   ChangedEvent{},
 }
 
 // EmptyEvent says all by its name.
 type EmptyEvent struct{}
+
+// ChangedEvent names something that was made, changed or deleted. A client that shows it reads it again.
+type ChangedEvent struct {
+	ID uuid.UUID `json:"id" format:"uuid"`
+}
 
 // ConversationUpdatedEvent has a new or changed conversation, as it is now.
 type ConversationUpdatedEvent struct {

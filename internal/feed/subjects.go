@@ -102,6 +102,10 @@ func (f *follower) sendEvent(ctx context.Context, e event.Event, s subjects) err
 		}
 	case event.ApprovalClosed, event.QuestionClosed:
 		f.send(&e.ID, e.Type, ClosedEvent{e.SubjectID})
+	default:
+		if _, onlyNames := Payloads[e.Type].(ChangedEvent); onlyNames {
+			f.send(&e.ID, e.Type, ChangedEvent{e.SubjectID})
+		}
 	}
 	return nil
 }

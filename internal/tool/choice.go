@@ -3,6 +3,8 @@ package tool
 import (
 	"bytes"
 	"slices"
+
+	"planchat/internal/problem"
 )
 
 // Choice is what a user has switched on for a message. The zero value is everything.
@@ -24,10 +26,14 @@ const (
 	Except = "except"
 )
 
-// IsStorable reports whether the choice is small enough to be kept with each reply, and has nothing that PostgreSQL refuses.
-func (c Choice) IsStorable() bool {
-	encoded := Encode(c)
-	return len(encoded) <= 256_000 && !bytes.Contains(encoded, []byte(`\u0000`))
+var errBadChoice = problem.New(problem.Invalid, "tools_invalid", "The choice of tools can have at most 256 kB, and no NUL in a name.")
+
+// Check refuses a choice that is too large to be kept with each reply, or has something that PostgreSQL refuses. Nil passes.
+func (c *Choice) Check() error {
+	if encoded := Encode(c); len(encoded) > 256_000 || bytes.Contains(encoded, []byte(`\u0000`)) {
+		return errBadChoice
+	}
+	return nil
 }
 
 // ServiceOn reports whether any of a service's tools may be on.

@@ -34,6 +34,7 @@ import (
 	"planchat/internal/totp"
 	"planchat/internal/turn"
 	"planchat/internal/wake"
+	"planchat/internal/workspace"
 	"planchat/web"
 )
 
@@ -124,6 +125,7 @@ func (a *App) wireChat(c core, options Options) (err error) {
 	s.Conversations.Listen()
 	s.Artifacts = &artifact.Store{DB: db, Events: c.events, ShowWait: cmp.Or(options.ShowWait, 3*time.Second)}
 	s.Feed = &feed.Feed{Artifacts: s.Artifacts, Events: c.events, Hub: c.hub, Conversations: s.Conversations, Calls: s.Calls}
+	s.Workspace = &workspace.Store{DB: db, Events: c.events}
 	a.services = connector.NewDirectory(db, cfg, connector.Options{
 		Version: options.Version, Box: c.box, SSO: s.SSO, Calls: s.Calls, Outbox: c.sendings, Network: options.Connectors,
 	})
@@ -154,7 +156,7 @@ func (a *App) startWorker(c core) {
 		Accounts: s.Accounts, Mailer: mail.NewMailer(a.cfg), Connections: s.Connectors.Connections,
 		Turns: &turn.Runner{
 			DB: a.db, Conversations: s.Conversations, Models: s.Providers, Agents: s.Tools.Agents, Budgets: s.Budgets, Tools: s.Tools, Files: s.Files,
-			Prompt: turn.Prompt{turn.AgentPrompt(s.Tools.Agents), turn.Circumstances(a.cfg.Web.Name, s.Accounts)},
+			Prompt: a.systemPrompt(),
 		},
 		Gate: &gate.Gate{Calls: s.Calls, Tools: s.Tools, Files: s.Files, Events: c.events, Timeout: a.cfg.Tools.CallTimeout.Duration},
 	}

@@ -252,6 +252,60 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/assistants": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your assistants, the pinned first and then the last updated */
+        get: operations["assistant_list"];
+        put?: never;
+        /** Create an assistant */
+        post: operations["assistant_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/assistants/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read an assistant */
+        get: operations["assistant_get"];
+        put?: never;
+        post?: never;
+        /** Delete an assistant, and keep its conversations */
+        delete: operations["assistant_delete"];
+        options?: never;
+        head?: never;
+        /** Change or pin an assistant */
+        patch: operations["assistant_update"];
+        trace?: never;
+    };
+    "/assistants/{id}/tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Choose an assistant's tools */
+        put: operations["assistant_set_tools"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/audit-log": {
         parameters: {
             query?: never;
@@ -610,6 +664,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/conversations/{id}/project": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Move a conversation to a project, or out of one */
+        put: operations["conversation_move"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/conversations/{id}/stop": {
         parameters: {
             query?: never;
@@ -905,6 +976,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/me/preferences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read your own prompt, model and tools for all chats */
+        get: operations["preferences_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change your own prompt, model or tools for all chats */
+        patch: operations["preferences_update"];
+        trace?: never;
+    };
     "/me/sessions": {
         parameters: {
             query?: never;
@@ -1060,6 +1149,60 @@ export interface paths {
          * @description The answer is the same whether or not the address has an account, or gets a mail.
          */
         post: operations["password_request_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your projects, the pinned first and then the last updated */
+        get: operations["project_list"];
+        put?: never;
+        /** Create a project */
+        post: operations["project_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a project */
+        get: operations["project_get"];
+        put?: never;
+        post?: never;
+        /** Delete a project, and keep its conversations */
+        delete: operations["project_delete"];
+        options?: never;
+        head?: never;
+        /** Change or pin a project */
+        patch: operations["project_update"];
+        trace?: never;
+    };
+    "/projects/{id}/tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Choose a project's tools */
+        put: operations["project_set_tools"];
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1897,6 +2040,28 @@ export interface components {
             rows?: unknown[][];
             title: string;
         };
+        Assistant: {
+            /** @description An emoji, an image as a data URL, or empty. */
+            avatar: string;
+            /** Format: date-time */
+            created_at: string;
+            description: string;
+            /** Format: uuid */
+            id: string;
+            /** @description The model that its chats start with. Empty leaves it open. */
+            model: string;
+            name: string;
+            pinned: boolean;
+            /** @description Its layer of the system prompt. */
+            prompt: string;
+            /** @description The tools of those of its chats that have chosen none. Left out, they are open. */
+            tools?: components["schemas"]["Choice"];
+            /**
+             * Format: date-time
+             * @description Its last change, or the last message in one of its chats.
+             */
+            updated_at: string;
+        };
         AssistantAnswer: {
             /** Format: uuid */
             conversation_id: string;
@@ -1914,6 +2079,17 @@ export interface components {
             text: string;
             /** @description The conversation in the web UI. */
             url: string;
+        };
+        AssistantChange: {
+            /** @description An emoji, a PNG, JPEG or WebP image as a data URL, or empty. */
+            avatar?: string;
+            description?: string;
+            /** @description A ref from model_list, or empty. */
+            model?: string;
+            /** @description A new one needs it. */
+            name?: string;
+            pinned?: boolean;
+            prompt?: string;
         };
         AssistantRequest: {
             /**
@@ -1965,6 +2141,10 @@ export interface components {
         BuiltinTool: {
             description: string;
             name: string;
+        };
+        ChangedEvent: {
+            /** Format: uuid */
+            id: string;
         };
         Choice: {
             /** @description The names of built-in tools that are off. */
@@ -2176,6 +2356,11 @@ export interface components {
             query: string;
         };
         Conversation: {
+            /**
+             * Format: uuid
+             * @description The assistant that it is bound to, for good.
+             */
+            assistant_id?: string;
             /** Format: date-time */
             created_at: string;
             /** Format: uuid */
@@ -2188,14 +2373,19 @@ export interface components {
             /** @description The model of the last message, and the default for the next. */
             model: string | null;
             /**
+             * Format: uuid
+             * @description The project that it is in.
+             */
+            project_id?: string;
+            /**
              * @description waiting if anything awaits the user, else running if a turn or a worker runs.
              * @enum {string}
              */
             status: "idle" | "running" | "waiting";
             /** @description Empty until the first message. */
             title: string;
-            /** @description What the last message switched on, which carries to the next. */
-            tools: components["schemas"]["Choice"];
+            /** @description What a message last switched on, which carries to the next. Left out if none has chosen. */
+            tools?: components["schemas"]["Choice"];
             unread: boolean;
             /** Format: date-time */
             updated_at: string;
@@ -2216,9 +2406,19 @@ export interface components {
         ConversationRequest: {
             /**
              * Format: uuid
+             * @description The assistant that it is bound to, for good.
+             */
+            assistant_id?: string;
+            /**
+             * Format: uuid
              * @description Choose one to make the request safe to repeat.
              */
             id?: string;
+            /**
+             * Format: uuid
+             * @description The project that it is in.
+             */
+            project_id?: string;
         };
         ConversationUpdatedEvent: {
             conversation: components["schemas"]["Conversation"];
@@ -2271,7 +2471,7 @@ export interface components {
              * @description The id that the message will have. The same one again changes nothing.
              */
             id?: string;
-            /** @description Provider name, slash, model id. Left out, it is the model that was used before. */
+            /** @description Provider name, slash, model id. Left out, it is that of the conversation, or else of its assistant, its project or you. */
             model?: string;
             /**
              * Format: uuid
@@ -2279,7 +2479,7 @@ export interface components {
              */
             reply_id?: string;
             text: string;
-            /** @description What to switch off or pick. Left out, the conversation's last choice carries on. */
+            /** @description What to switch off or pick. Left out, the conversation's last choice carries on, or else that of its assistant, its project or you. */
             tools?: components["schemas"]["Choice"];
         };
         EmptyEvent: Record<string, never>;
@@ -2376,6 +2576,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        ListAssistant: {
+            items: components["schemas"]["Assistant"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         ListAuditEntry: {
             items: components["schemas"]["AuditEntry"][];
             /** @description Null on the last page. */
@@ -2433,6 +2638,11 @@ export interface components {
         };
         ListPreset: {
             items: components["schemas"]["Preset"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListProject: {
+            items: components["schemas"]["Project"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -2497,6 +2707,11 @@ export interface components {
         };
         Message: {
             /**
+             * Format: uuid
+             * @description The assistant that was called on for this turn alone. It may be gone.
+             */
+            assistant_id?: string;
+            /**
              * Format: int64
              * @description Rises when text that was streamed is replaced.
              */
@@ -2508,10 +2723,14 @@ export interface components {
             error: components["schemas"]["MessageError"];
             /** Format: uuid */
             id: string;
+            /** @description On a reply: your layers that its system prompt had. */
+            layers?: components["schemas"]["PromptLayer"][];
             model: string | null;
             /** Format: uuid */
             parent_id: string | null;
             parts: components["schemas"]["Part"][];
+            /** @description The prompt that the text starts with. */
+            prompt?: components["schemas"]["UsedPrompt"];
             /**
              * Format: int64
              * @description Rises with each stored change.
@@ -2546,10 +2765,15 @@ export interface components {
         MessageRequest: {
             /**
              * Format: uuid
+             * @description An assistant for this message alone, in a conversation that is bound to none.
+             */
+            assistant_id?: string;
+            /**
+             * Format: uuid
              * @description The id that the message will have. The same one again changes nothing.
              */
             id?: string;
-            /** @description Provider name, slash, model id. Left out, it is the model that was used before. */
+            /** @description Provider name, slash, model id. Left out, it is that of the conversation, or else of its assistant, its project or you. */
             model?: string;
             /**
              * Format: uuid
@@ -2562,7 +2786,7 @@ export interface components {
              */
             reply_id?: string;
             text: string;
-            /** @description What to switch off or pick. Left out, the conversation's last choice carries on. */
+            /** @description What to switch off or pick. Left out, the conversation's last choice carries on, or else that of its assistant, its project or you. */
             tools?: components["schemas"]["Choice"];
         };
         MessageUpdatedEvent: {
@@ -2634,6 +2858,13 @@ export interface components {
             model: string;
             /** Format: int64 */
             output_tokens: number;
+        };
+        MoveRequest: {
+            /**
+             * Format: uuid
+             * @description Left out, the conversation leaves its project.
+             */
+            project_id?: string;
         };
         NewConnector: {
             /** @enum {string} */
@@ -2781,6 +3012,20 @@ export interface components {
             service_id: string;
             tool: string;
         };
+        Preferences: {
+            /** @description The model that your chats start with. Empty is the installation's default. */
+            model: string;
+            /** @description Your layer of the system prompt. */
+            prompt: string;
+            /** @description The tools of chats for which nothing else chooses. Left out, all are on. */
+            tools?: components["schemas"]["Choice"];
+        };
+        PreferencesChange: {
+            /** @description A ref from model_list, or empty. */
+            model?: string;
+            prompt?: string;
+            tools?: components["schemas"]["Choice"];
+        };
         Preset: {
             /** @description Empty where every customer has their own. */
             base_url: string;
@@ -2834,6 +3079,37 @@ export interface components {
              */
             total: number;
         } | null;
+        Project: {
+            /** Format: date-time */
+            created_at: string;
+            description: string;
+            /** Format: uuid */
+            id: string;
+            /** @description The model that its chats start with. Empty leaves it open. */
+            model: string;
+            name: string;
+            pinned: boolean;
+            /** @description Its layer of the system prompt. */
+            prompt: string;
+            /** @description The tools of those of its chats that have chosen none. Left out, they are open. */
+            tools?: components["schemas"]["Choice"];
+            /**
+             * Format: date-time
+             * @description Its last change, or the last message in one of its chats.
+             */
+            updated_at: string;
+        };
+        PromptLayer: {
+            /**
+             * Format: uuid
+             * @description Of the project, assistant or knowledge base, which may be gone.
+             */
+            id?: string;
+            /** @enum {string} */
+            kind: "user" | "project" | "assistant" | "knowledge" | "spreadsheets";
+            /** @description As it was then. */
+            name?: string;
+        };
         Provider: {
             /** @description Masked, or empty if there is none. */
             api_key: string;
@@ -3016,14 +3292,14 @@ export interface components {
             detail: string;
         };
         ReplyRequest: {
-            /** @description Provider name, slash, model id. Left out, it is the model that was used before. */
+            /** @description Provider name, slash, model id. Left out, it is that of the conversation, or else of its assistant, its project or you. */
             model?: string;
             /**
              * Format: uuid
              * @description The id that the reply will have. The same one again changes nothing.
              */
             reply_id?: string;
-            /** @description What to switch off or pick. Left out, the conversation's last choice carries on. */
+            /** @description What to switch off or pick. Left out, the conversation's last choice carries on, or else that of its assistant, its project or you. */
             tools?: components["schemas"]["Choice"];
         };
         RoleChange: {
@@ -3072,6 +3348,15 @@ export interface components {
             policy: "default" | "ask" | "never";
             /** @enum {string} */
             risk: "read_only" | "mutating" | "destructive" | "purchase";
+        };
+        SetupChange: {
+            description?: string;
+            /** @description A ref from model_list, or empty. */
+            model?: string;
+            /** @description A new one needs it. */
+            name?: string;
+            pinned?: boolean;
+            prompt?: string;
         };
         SetupRequest: {
             email: string;
@@ -3255,6 +3540,10 @@ export interface components {
             status: "pending" | "waiting" | "running" | "done" | "error" | "denied" | "refused" | "stopped" | "unknown";
             tool: string;
         };
+        ToolsRequest: {
+            /** @description Left out, the next level decides. */
+            tools?: components["schemas"]["Choice"];
+        };
         Translated: {
             de?: string;
             en: string;
@@ -3268,6 +3557,18 @@ export interface components {
             limits: components["schemas"]["Allowance"][];
             /** @description The last 30 days, the most used model first. */
             models: components["schemas"]["ModelUsage"][];
+        };
+        UsedPrompt: {
+            /** @description The start of the message's text. */
+            content: string;
+            /**
+             * Format: uuid
+             * @description Of a saved prompt, which may be gone.
+             */
+            id?: string;
+            /** @description The name of the service that it came from. */
+            service?: string;
+            title: string;
         };
         User: {
             admin: boolean;
@@ -3882,6 +4183,202 @@ export interface operations {
             };
         };
     };
+    assistant_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                /** @description Only those whose name or description contains this. */
+                q?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListAssistant"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    assistant_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AssistantChange"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Assistant"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    assistant_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Assistant"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    assistant_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    assistant_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AssistantChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Assistant"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    assistant_set_tools: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ToolsRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     audit_list: {
         parameters: {
             query?: {
@@ -3993,6 +4490,11 @@ export interface operations {
                         event: "artifact.updated";
                         id?: number;
                     } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
+                        event: "assistant.changed";
+                        id?: number;
+                    } | {
                         data: components["schemas"]["ConversationDeletedEvent"];
                         /** @enum {string} */
                         event: "conversation.deleted";
@@ -4016,6 +4518,21 @@ export interface operations {
                         data: components["schemas"]["MessageUpdatedEvent"];
                         /** @enum {string} */
                         event: "message.updated";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
+                        event: "preferences.changed";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
+                        event: "project.changed";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
+                        event: "prompt.changed";
                         id?: number;
                     } | {
                         data: components["schemas"]["ClosedEvent"];
@@ -4508,6 +5025,12 @@ export interface operations {
                 cursor?: string;
                 /** @description Only those whose title contains this. */
                 q?: string;
+                /** @description Only those in this project. */
+                project_id?: string;
+                /** @description Only those that are bound to this assistant. */
+                assistant_id?: string;
+                /** @description Only those that are in no project. */
+                no_project?: boolean;
             };
             header?: never;
             path?: never;
@@ -4823,6 +5346,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Accepted"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    conversation_move: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MoveRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"];
                 };
             };
             /** @description Error */
@@ -5480,6 +6038,68 @@ export interface operations {
             };
         };
     };
+    preferences_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preferences"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preferences_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreferencesChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preferences"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     session_list: {
         parameters: {
             query?: {
@@ -5806,6 +6426,202 @@ export interface operations {
         responses: {
             /** @description Accepted */
             202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    project_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                /** @description Only those whose name or description contains this. */
+                q?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListProject"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    project_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetupChange"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    project_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    project_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    project_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetupChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    project_set_tools: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ToolsRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
                 headers: {
                     [name: string]: unknown;
                 };

@@ -43,7 +43,7 @@ type awaitInput struct {
 	ReplyID uuid.UUID `path:"reply_id" format:"uuid" doc:"From assistant_ask."`
 }
 
-func (s *Server) registerAssistant() {
+func (s *Server) registerAnswers() {
 	const unfinished = "With the status running, get the rest with assistant_wait. " +
 		"With waiting, answer its question in a new message if it has one. Or else the user must first approve something at the url."
 
@@ -81,7 +81,7 @@ func (s *Server) sendAnywhere(ctx context.Context, ask conversation.Ask) (conver
 	if call, byAgent := toolCallOf(ctx); byAgent {
 		ask.ConversationID = uuid.NewSHA1(call.ID, []byte("conversation"))
 	}
-	if _, err := s.Conversations.Create(ctx, ask.UserID, ask.ConversationID); err != nil {
+	if _, err := s.Conversations.Create(ctx, ask.UserID, ask.ConversationID, conversation.Place{}); err != nil {
 		return conversation.Accepted{}, err
 	}
 	accepted, err := s.Conversations.Send(ctx, ask, conversation.Parent{})

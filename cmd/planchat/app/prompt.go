@@ -1,0 +1,18 @@
+package app
+
+import "planchat/internal/turn"
+
+// systemPrompt is the one place that says what a model is told, and in which order.
+func (a *App) systemPrompt() turn.Prompt {
+	s := a.server
+	return turn.Prompt{
+		turn.AgentPrompt(s.Tools.Agents),
+		turn.AdminInstructions,
+		turn.OrDefault(
+			turn.UserInstructions,
+			turn.ProjectInstructions,
+			turn.AssistantInstructions,
+		),
+		turn.Circumstances(a.cfg.Web.Name, s.Accounts),
+	}
+}

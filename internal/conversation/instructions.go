@@ -1,0 +1,87 @@
+package conversation
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+)
+
+// Instructions are what people have written for a step's system prompt. They are read with the claim, at no query of their own.
+type Instructions struct {
+	// Admin is the admin's extension for this user.
+	Admin, User string
+	// Project and Assistant are zero where there is none. A worker has the project of its conversation, and no assistant.
+	Project, Assistant Instructor
+}
+
+// Instructor is a project or an assistant.
+type Instructor struct {
+	ID           uuid.UUID
+	Name, Prompt string
+}
+
+// instructionsColumn is for the reply m in the conversation c.
+const instructionsColumn = `(SELECT json_build_object('Admin', u.prompt_extension, 'User', u.prompt,
+	'Project', (SELECT json_build_object('ID', p.id, 'Name', p.name, 'Prompt', p.prompt)
+		FROM conversations root JOIN projects p ON p.id = root.project_id WHERE root.id = coalesce(c.parent_id, c.id)),
+	'Assistant', (SELECT json_build_object('ID', a.id, 'Name', a.name, 'Prompt', a.prompt)
+		FROM assistants a WHERE a.id = coalesce(m.assistant_id, c.assistant_id)))
+	FROM users u WHERE u.id = c.user_id)`
+
+// The kinds of [PromptLayer].
+const (
+	LayerUser         = "user"
+	LayerProject      = "project"
+	LayerAssistant    = "assistant"
+	LayerKnowledge    = "knowledge"
+	LayerSpreadsheets = "spreadsheets"
+)
+
+// PromptLayer is one of the user's layers of the system prompt.
+type PromptLayer struct {
+	Kind string    `json:"kind" enum:"user,project,assistant,knowledge,spreadsheets"`
+	ID   uuid.UUID `json:"id,omitzero" required:"false" format:"uuid" doc:"Of the project, assistant or knowledge base, which may be gone."`
+	Name string    `json:"name,omitempty" doc:"As it was then."`
+}
+
+// Uses notes a layer of the step's system prompt. It is stored with the step's parts, for the user to see.
+func (step *Step) Uses(layer PromptLayer) {
+	if !slices.Contains(step.layers, layer) {
+		step.layers = append(step.layers, layer)
+	}
+}
+
+// UsedPrompt is the prompt that a message starts with.
+type UsedPrompt struct {
+	ID      uuid.UUID `json:"id,omitzero" required:"false" format:"uuid" doc:"Of a saved prompt, which may be gone."`
+	Service string    `json:"service,omitempty" doc:"The name of the service that it came from."`
+	Title   string    `json:"title"`
+	Content string    `json:"content" doc:"The start of the message's text."`
+}
+
+// before puts the prompt before what the user typed, which may be nothing.
+func (p *UsedPrompt) before(typed string) string {
+	switch {
+	case p == nil:
+		return typed
+	case strings.TrimSpace(typed) == "":
+		return p.Content
+	default:
+		return p.Content + "\n\n" + typed
+	}
+}
+
+// takeFrom is the reverse, for an edit. The prompt is dropped if the edit has changed its text.
+func (p *UsedPrompt) takeFrom(text string) (kept *UsedPrompt, typed string) {
+	if p == nil {
+		return nil, text
+	}
+	if text == p.Content {
+		return p, ""
+	}
+	if typed, starts := strings.CutPrefix(text, p.Content+"\n\n"); starts {
+		return p, typed
+	}
+	return nil, text
+}

@@ -1,0 +1,79 @@
+package conversation
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"planchat/internal/database"
+	"planchat/internal/event"
+	"planchat/internal/problem"
+	"planchat/internal/workspace"
+)
+
+var errBound = problem.New(problem.Conflict, "assistant_bound", "This chat belongs to an assistant, so no other can be called on in it.")
+
+// Place is where a conversation is in its user's workspace.
+type Place struct {
+	ProjectID   *uuid.UUID `json:"project_id,omitempty" format:"uuid" doc:"The project that it is in."`
+	AssistantID *uuid.UUID `json:"assistant_id,omitempty" format:"uuid" doc:"The assistant that it is bound to, for good."`
+}
+
+func (p Place) hold(ctx context.Context, q database.Querier, userID uuid.UUID) error {
+	if err := workspace.Projects.Hold(ctx, q, userID, p.ProjectID); err != nil {
+		return err
+	}
+	return workspace.Assistants.Hold(ctx, q, userID, p.AssistantID)
+}
+
+// Move puts a conversation in a project, or with nil takes it out.
+func (s *Store) Move(ctx context.Context, userID, id uuid.UUID, projectID *uuid.UUID) (moved Conversation, err error) {
+	err = s.DB.InTx(ctx, func(tx *database.Tx) error {
+		// The project is locked before the conversation, as when it is deleted.
+		if err := workspace.Projects.Hold(ctx, tx, userID, projectID); err != nil {
+			return err
+		}
+		s.Events.Append(tx, userID, event.ConversationUpdated, id)
+		moved, err = database.One[Conversation](ctx, tx, ErrNotFound,
+			`UPDATE conversations c SET project_id = $3 WHERE id = $1 AND user_id = $2`+visible+` RETURNING `+conversationColumns, id, userID, projectID)
+		return err
+	})
+	return moved, err
+}
+
+// inheritedTools are those of the conversation c for a message that chooses none.
+const inheritedTools = `coalesce(c.tools, (SELECT tools FROM assistants WHERE id = c.assistant_id),
+	(SELECT tools FROM projects WHERE id = c.project_id), (SELECT tools FROM users WHERE id = c.user_id), '{}')`
+
+// inheritedModels lists the models for a message that names none, the first choice first.
+// An assistant that the message calls on counts as the message's own choice.
+func (s *Store) inheritedModels(ctx context.Context, ask Ask) ([]string, error) {
+	found, err := database.One[struct {
+		Bound  bool
+		Models []string
+	}](ctx, s.DB, ErrNotFound, `
+		SELECT c.assistant_id IS NOT NULL, array_remove(array_remove(ARRAY[
+			(SELECT model FROM assistants WHERE id = $3), c.model, (SELECT model FROM assistants WHERE id = c.assistant_id),
+			(SELECT model FROM projects WHERE id = c.project_id), (SELECT model FROM users WHERE id = c.user_id)], NULL), '')
+		FROM conversations c WHERE id = $1 AND user_id = $2`+visible, ask.ConversationID, ask.UserID, ask.AssistantID)
+	if err != nil {
+		return nil, err
+	}
+	if found.Bound && ask.AssistantID != nil {
+		return nil, errBound
+	}
+	return found.Models, workspace.Assistants.Hold(ctx, s.DB, ask.UserID, ask.AssistantID)
+}
+
+// queueChosenReply queues the reply that ask is for. Its model and tools carry on to the next message, unless it calls on an assistant.
+func (s *Store) queueChosenReply(tx *database.Tx, c locked, ask Ask, accepted Accepted, model string) {
+	if ask.AssistantID == nil {
+		tx.Last(`UPDATE conversations SET model = $2, tools = coalesce($3, tools), unread = false, asked_at = clock_timestamp() WHERE id = $1`, c.ID, model, ask.Tools)
+		s.queueReply(tx, c, accepted.ReplyID, accepted.ID, accepted.ReplyID, ask.Origin)
+		return
+	}
+	tx.Last(`UPDATE conversations SET unread = false, asked_at = clock_timestamp() WHERE id = $1`, c.ID)
+	s.queueReply(tx, c, accepted.ReplyID, accepted.ID, accepted.ReplyID, ask.Origin)
+	tx.Last(`UPDATE messages SET assistant_id = $2, model = $3, tools = coalesce($4, (SELECT tools FROM assistants WHERE id = $2), tools) WHERE id = $1`,
+		accepted.ReplyID, ask.AssistantID, model, ask.Tools)
+}
