@@ -2,32 +2,148 @@ package api
 
 import (
 	"context"
+	"io"
 	"mime"
 	"net/http"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+	"github.com/go-chi/chi/v5"
 
 	"planchat/internal/account"
+	"planchat/internal/file"
 	"planchat/internal/risk"
 )
 
+const (
+	uploadPath = "/files"
+	// uploadTime lets the largest file through a slow mobile connection.
+	uploadTime = 15 * time.Minute
+	// formBytes is room for what a form has besides its file.
+	formBytes = 64 << 10
+)
+
+// FileText is the text of a file.
+type FileText struct {
+	Text string `json:"text"`
+}
+
+type upload struct {
+	Read bool `query:"read" default:"true" doc:"False puts off reading the text until it is first needed."`
+
+	request *http.Request
+	writer  http.ResponseWriter
+}
+
+// Resolve implements [huma.Resolver]. huma's own forms would go through the disk, and have no limit.
+func (u *upload) Resolve(ctx huma.Context) []error {
+	u.request, u.writer = humachi.Unwrap(ctx)
+	return nil
+}
+
 func (s *Server) registerFiles() {
+	register(s, operation{
+		ID: "file_upload", Method: post, Path: uploadPath, Summary: "Upload a file", Status: http.StatusCreated,
+		Description: "A file that can't be read is stored all the same, and `problem` says why. One that nothing uses is deleted after seven days.",
+		Access:      signedIn, Risk: risk.Mutating,
+		RequestBody: &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"multipart/form-data": {Schema: &huma.Schema{
+			Type: huma.TypeObject, Required: []string{"file"}, Properties: map[string]*huma.Schema{"file": {Type: huma.TypeString, Format: "binary"}},
+		}}}},
+	}, func(ctx context.Context, caller account.Caller, in *upload) (*body[file.File], error) {
+		stored, err := s.receive(ctx, caller, in)
+		if err != nil || !in.Read {
+			return answer(stored, err)
+		}
+		return answer(s.Files.Examine(ctx, caller.ID, stored))
+	})
+
+	register(s, operation{
+		ID: "file_get_limits", Method: get, Path: "/files/limits", Summary: "Read the limits of uploads and attachments", Access: signedIn, Risk: risk.ReadOnly,
+	}, func(context.Context, account.Caller, *nothing) (*body[file.Limits], error) {
+		return answer(s.Files.Limits, nil)
+	})
+
+	register(s, operation{
+		ID: "file_get", Method: get, Path: "/files/{id}", Summary: "Describe a file", Access: signedIn, Risk: risk.ReadOnly,
+	}, func(ctx context.Context, caller account.Caller, in *ByID) (*body[file.File], error) {
+		return answer(s.Files.Get(ctx, caller.ID, in.ID))
+	})
+
+	register(s, operation{
+		ID: "file_get_text", Method: get, Path: "/files/{id}/text", Summary: "Read a file's text, as a model would be shown it",
+		Access: signedIn, Risk: risk.ReadOnly,
+	}, func(ctx context.Context, caller account.Caller, in *ByID) (*body[FileText], error) {
+		document, err := s.Files.Text(ctx, caller.ID, in.ID)
+		return answer(FileText{document.String()}, err)
+	})
+
 	register(s, operation{
 		ID: "file_download", Method: get, Path: "/files/{id}/content", Summary: "Download a file",
 		Access: signedIn, Risk: risk.ReadOnly,
 		Responses: map[string]*huma.Response{"200": {Description: "The file's bytes.", Content: map[string]*huma.MediaType{"*/*": {}}}},
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*huma.StreamResponse, error) {
-		file, content, err := s.Files.Open(ctx, caller.ID, in.ID)
+		found, content, err := s.Files.Open(ctx, caller.ID, in.ID)
 		return &huma.StreamResponse{Body: func(ctx huma.Context) {
-			defer content.Close()
 			r, w := humachi.Unwrap(ctx)
-			w.Header().Set("Content-Type", file.MediaType)
-			// Whatever a file holds, it never runs as a page of this site.
-			w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}))
-			w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'")
-			http.ServeContent(w, r, "", time.Time{}, content)
+			// A browser keeps the bytes, and asks each time whether it may still show them.
+			w.Header().Set("Cache-Control", "private, no-cache")
+			serveFile(w, r, found, content)
 		}}, err
 	})
+
+	register(s, operation{
+		ID: "file_delete", Method: remove, Path: "/files/{id}", Summary: "Delete an upload that nothing uses", Access: signedIn, Risk: risk.Destructive,
+	}, func(ctx context.Context, caller account.Caller, in *ByID) (*nothing, error) {
+		return nil, s.Files.Delete(ctx, caller.ID, in.ID)
+	})
+}
+
+func (s *Server) receive(ctx context.Context, caller account.Caller, in *upload) (file.File, error) {
+	limit := s.Files.Limits.Largest() + formBytes
+	if in.request.ContentLength > limit {
+		return file.File{}, s.Files.Limits.TooLarge()
+	}
+	connection := http.NewResponseController(in.writer)
+	_ = connection.SetReadDeadline(time.Now().Add(uploadTime)) // Every connection of ours takes one.
+	in.request.Body = http.MaxBytesReader(in.writer, in.request.Body, limit)
+	form, err := in.request.MultipartReader()
+	for err == nil {
+		part, unread := form.NextPart()
+		if err = unread; err == nil && part.FormName() == "file" {
+			return s.Files.Upload(ctx, caller.ID, part.FileName(), part, in.request.ContentLength)
+		}
+	}
+	return file.File{}, file.ErrBrokenUpload
+}
+
+// serveLinkedFile answers a signed link, which needs no sign-in.
+func (s *Server) serveLinkedFile(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	ownerID, id, err := s.Files.CheckLink(r.Context(), func(name string) string { return chi.URLParam(r, name) })
+	if err != nil {
+		writeProblem(w, r, err)
+		return
+	}
+	found, content, err := s.Files.Open(r.Context(), ownerID, id)
+	if err != nil {
+		writeProblem(w, r, err)
+		return
+	}
+	serveFile(w, r, found, content)
+}
+
+// serveFile sends a file so that, whatever it holds, it never runs as a page or a script of this site.
+func serveFile(w http.ResponseWriter, r *http.Request, found file.File, content io.ReadSeekCloser) {
+	defer content.Close()
+	mediaType := found.MediaType
+	if mediaType == "text/html" {
+		mediaType = "text/plain"
+	}
+	w.Header().Set("Content-Type", mediaType)
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": found.Name}))
+	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'")
+	w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
+	w.Header().Set("ETag", `"`+found.ID.String()+`"`)
+	http.ServeContent(w, r, "", time.Time{}, content)
 }

@@ -38,10 +38,10 @@ func securityHeaders(next http.Handler) http.Handler {
 
 var noStore = middleware.SetHeader("Cache-Control", "no-store")
 
-// limitRequestSize refuses before reading. A body of unknown length is cut off at the same size as it is read.
+// limitRequestSize refuses before reading. A body of unknown length is cut off at the same size as it is read. An upload has limits of its own.
 func limitRequestSize(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.ContentLength > maxRequestBytes {
+		if r.ContentLength > maxRequestBytes && r.URL.Path != basePath+uploadPath {
 			writeProblem(w, r, errTooLarge)
 			return
 		}

@@ -44,6 +44,8 @@ type operation struct {
 	StartsTurn bool
 	// WhileWaiting also admits a user who waits for approval. It is for what the waiting page needs.
 	WhileWaiting bool
+	// RequestBody describes a body that is not JSON, which the handler reads itself.
+	RequestBody *huma.RequestBody
 	// Responses describes an answer that is not JSON.
 	Responses map[string]*huma.Response
 }
@@ -87,6 +89,9 @@ func register[I, O any](s *Server, op operation, handle func(context.Context, ac
 		}
 		return out, nil
 	})
+	if op.RequestBody != nil { // Given to huma, it would make it read the body first.
+		s.operations.OpenAPI().Paths[op.Path].Post.RequestBody = op.RequestBody
+	}
 	if op.ForAgents {
 		s.offerToAgents(op)
 	}

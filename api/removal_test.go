@@ -77,7 +77,7 @@ func TestNoTableIsLeftOutOfAnAccountsRemoval(t *testing.T) {
 
 func addFile(t *testing.T, db *database.DB, folder, userID, name string) {
 	t.Helper()
-	_, err := (&file.Store{DB: db, Folder: folder}).Add(t.Context(), file.New{UserID: uuid.MustParse(userID), Name: name, Content: []byte(name)})
+	_, err := (&file.Store{DB: db, Bytes: file.Folder(folder)}).Add(t.Context(), file.New{UserID: uuid.MustParse(userID), Name: name, Content: []byte(name)})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -85,6 +85,8 @@ func (s *Server) Handler() (http.Handler, error) {
 	s.mountSingleSignOn(router)
 	s.mountMCP(router)
 	s.mountConnections(router)
+	router.Get(file.LinkRoute, s.serveLinkedFile)
+	router.Head(file.LinkRoute, s.serveLinkedFile)
 	router.Get("/logo", s.serveLogo)
 	router.NotFound(ui.ServeHTTP)
 	return router, nil

@@ -19,6 +19,7 @@ type Config struct {
 	Apps      []App      `toml:"apps"`
 	Connector Connector  `toml:"connector"`
 	Tools     Tools      `toml:"tools"`
+	Files     Files      `toml:"files"`
 	Web       Web        `toml:"web"`
 	Telemetry Telemetry  `toml:"telemetry"`
 	Retention Retention  `toml:"retention"`
@@ -159,6 +160,7 @@ type Secrets struct {
 	AppTokens              map[string]string            `toml:"app_tokens"`
 	AppClientSecrets       map[string]string            `toml:"app_client_secrets"`
 	AppEnv                 map[string]map[string]string `toml:"app_env"`
+	S3SecretKey            string                       `toml:"s3_secret_key"`
 	TemporalAPIKey         string                       `toml:"temporal_api_key"`
 	OTLPHeaders            map[string]string            `toml:"otlp_headers"`
 }
@@ -177,6 +179,7 @@ func Default() Config {
 		Models:    Models{PersonalProviders: true, SilenceTimeout: Duration{60 * time.Second}},
 		Connector: Connector{UserConnectors: true},
 		Tools:     Tools{ApprovalLifetime: Duration{7 * 24 * time.Hour}, CallTimeout: Duration{10 * time.Minute}},
+		Files:     defaultFiles(),
 		Web:       Web{Name: "planchat"},
 		Telemetry: Telemetry{TraceRatio: 1},
 		Retention: Retention{Events: Duration{24 * time.Hour}},

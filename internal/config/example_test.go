@@ -28,7 +28,7 @@ func TestTheExampleDocumentsEveryKeyWithAValueThatWorks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	text := regexp.MustCompile(`(?m)^# (\[|[a-z_]+ = )`).ReplaceAllString(string(example), "$1")
+	text := regexp.MustCompile(`(?m)^# (\[|[a-z0-9_]+ = )`).ReplaceAllString(string(example), "$1")
 	if _, err := load(t, strings.Replace(text, "logo.svg", "config.toml", 1), ""); err != nil {
 		t.Fatalf("with every example switched on: %v", err)
 	}

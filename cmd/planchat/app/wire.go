@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
 	"time"
 
 	"planchat/activities"
@@ -119,7 +118,7 @@ func (a *App) wireChat(c core, options Options) (err error) {
 		return err
 	}
 	s.Budgets = budget.New(db, cfg)
-	s.Files = &file.Store{DB: db, Folder: filepath.Join(cfg.Server.DataDir, "files")}
+	s.Files = file.NewStore(db, cfg)
 	s.Calls = &toolcall.Store{DB: db, Events: c.events, Outbox: c.sendings, WaitLifetime: cfg.Tools.ApprovalLifetime.Duration}
 	s.Conversations = &conversation.Store{DB: db, Bus: c.peers, Events: c.events, Outbox: c.sendings, Hub: c.hub, Calls: s.Calls, ModelTitles: cfg.Chat.Titles}
 	s.Conversations.Listen()

@@ -698,6 +698,61 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Upload a file
+         * @description A file that can't be read is stored all the same, and `problem` says why. One that nothing uses is deleted after seven days.
+         */
+        post: operations["file_upload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/files/limits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the limits of uploads and attachments */
+        get: operations["file_get_limits"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/files/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Describe a file */
+        get: operations["file_get"];
+        put?: never;
+        post?: never;
+        /** Delete an upload that nothing uses */
+        delete: operations["file_delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/files/{id}/content": {
         parameters: {
             query?: never;
@@ -707,6 +762,23 @@ export interface paths {
         };
         /** Download a file */
         get: operations["file_download"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/files/{id}/text": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a file's text, as a model would be shown it */
+        get: operations["file_get_text"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2496,6 +2568,40 @@ export interface components {
             location: string;
             message: string;
         };
+        File: {
+            /** Format: uuid */
+            id: string;
+            /** @enum {string} */
+            kind: "image" | "document" | "spreadsheet" | "other";
+            media_type: string;
+            name: string;
+            /**
+             * Format: int64
+             * @description 0 where the format has none.
+             */
+            pages: number;
+            /** @description Why some or all of it can't be read. */
+            problem: components["schemas"]["Flaw"];
+            /** Format: int64 */
+            size: number;
+            /**
+             * Format: int64
+             * @description How many bytes of text it holds. Null until it has been read.
+             */
+            text_size: number | null;
+        };
+        FileText: {
+            text: string;
+        };
+        Flaw: {
+            code: string;
+            message: string;
+            /**
+             * @description The pages that it is about.
+             * @example 2, 5–7
+             */
+            pages?: string;
+        } | null;
         Identity: {
             /** Format: date-time */
             created_at: string;
@@ -2553,6 +2659,21 @@ export interface components {
             password: string;
             /** @description What follows #token= in the link. */
             token: string;
+        };
+        Limits: {
+            /**
+             * Format: int64
+             * @description Also for files of other kinds.
+             */
+            document_bytes: number;
+            /** Format: int64 */
+            image_bytes: number;
+            /** Format: int64 */
+            images_per_message: number;
+            /** Format: int64 */
+            per_message: number;
+            /** Format: int64 */
+            spreadsheet_bytes: number;
         };
         LinkOwner: {
             email: string;
@@ -5423,6 +5544,134 @@ export interface operations {
             };
         };
     };
+    file_upload: {
+        parameters: {
+            query?: {
+                /** @description False puts off reading the text until it is first needed. */
+                read?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["File"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    file_get_limits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Limits"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    file_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["File"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    file_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     file_download: {
         parameters: {
             query?: never;
@@ -5441,6 +5690,37 @@ export interface operations {
                 };
                 content: {
                     "*/*": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    file_get_text: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileText"];
                 };
             };
             /** @description Error */

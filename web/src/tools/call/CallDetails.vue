@@ -13,7 +13,7 @@ import CallArguments from '../CallArguments.vue'
 import RiskBadge from '../RiskBadge.vue'
 import { t } from '../text'
 import TextBox from '../TextBox.vue'
-import { fileUrl } from './files'
+import { fileUrl } from '@/files/links'
 
 const { call } = defineProps<{ call: ToolCall }>()
 

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { ref } from 'vue'
 import { t } from '../text'
-import { fileUrl } from './files'
+import { fileUrl } from '@/files/links'
 
 defineProps<{ ids: string[] }>()
 

@@ -1,0 +1,36 @@
+// Package charset turns the bytes of a text file into text, however it was saved.
+package charset
+
+import (
+	"bytes"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/wlynxg/chardet"
+	"github.com/wlynxg/chardet/lookup"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+
+	"planchat/internal/cleantext"
+)
+
+// sure is the most confidence that the detector ever has in Windows-1252. Below it, it takes "Größe" for Greek.
+const sure = 0.73
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// Decode returns content as UTF-8 that PostgreSQL takes, with no byte order mark and with LF as the end of a line.
+func Decode(content []byte) string {
+	if !utf8.Valid(content) || bytes.IndexByte(content, 0) >= 0 {
+		content, _ = encodingOf(content).NewDecoder().Bytes(content) // Decoders replace what they can't read.
+	}
+	return lineEnds.Replace(cleantext.Clean(strings.TrimPrefix(string(content), "\uFEFF")))
+}
+
+func encodingOf(content []byte) encoding.Encoding {
+	found := chardet.Detect(content)
+	if known, _ := lookup.LookupEncoding(found.Charset); known != nil && found.Confidence > sure {
+		return known
+	}
+	return charmap.Windows1252
+}

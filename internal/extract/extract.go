@@ -1,0 +1,127 @@
+// Package extract tells what kind of file some bytes are, and reads their text.
+//
+// What is wrong with a file is a [Flaw], and reading it again gives the same one. Any other error may pass.
+package extract
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"planchat/internal/charset"
+)
+
+const (
+	// MaxText is the most text that one file can hold, in bytes.
+	MaxText = 32 << 20
+	// maxTime is for one file. Waiting for a turn does not count.
+	maxTime = 2 * time.Minute
+	// maxAtOnce bounds the memory that reading takes.
+	maxAtOnce = 2
+)
+
+// Document is the text of a file.
+type Document struct {
+	// Pages leave out those with no text.
+	Pages []Page
+	// PageCount is 0 where the format has no pages.
+	PageCount int
+	// Outline says in a few lines what a spreadsheet holds.
+	Outline string
+	// Warning names the pages that could not be read, where others could.
+	Warning *Flaw
+}
+
+// Page is a page of a PDF, a slide, or all of a file that has no pages. Then its number is 0.
+type Page struct {
+	Number int    `json:"number"`
+	Text   string `json:"text"`
+}
+
+// String is the text as a model is shown it: each page under its number, after any warning.
+func (d Document) String() string {
+	var texts []string
+	if d.Warning != nil {
+		texts = append(texts, "["+d.Warning.Message+"]")
+	}
+	for _, page := range d.Pages {
+		if page.Number > 0 {
+			texts = append(texts, PageMark(page.Number)+page.Text)
+		} else {
+			texts = append(texts, page.Text)
+		}
+	}
+	return strings.Join(texts, "\n\n")
+}
+
+// PageMark is the line that begins a page in [Document.String].
+func PageMark(number int) string { return fmt.Sprintf("[Page %d]\n", number) }
+
+// Reader reads files. Its zero value is ready, and holds no memory until it meets a PDF.
+type Reader struct {
+	// CacheDir keeps the PDF reader's compiled code, which takes seconds to make. It may be empty.
+	CacheDir string
+
+	once  sync.Once
+	turns chan struct{}
+	pdf   pdfEngine
+}
+
+// Text reads a file. The name's extension counts only where the content leaves the format open.
+func (r *Reader) Text(ctx context.Context, name string, content []byte) (Document, error) {
+	format, err := Identify(name, content)
+	if err != nil {
+		return Document{}, asFlaw(err)
+	}
+	r.once.Do(func() { r.turns = make(chan struct{}, maxAtOnce) })
+	select {
+	case r.turns <- struct{}{}:
+		defer func() { <-r.turns }()
+	case <-ctx.Done():
+		return Document{}, ctx.Err()
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, maxTime, ErrTooSlow)
+	defer cancel()
+
+	document, err := r.read(ctx, format, name, content)
+	switch {
+	case ctx.Err() != nil:
+		return Document{}, context.Cause(ctx)
+	case err == nil && len(document.Pages) == 0:
+		return document, errNoText
+	}
+	return document, asFlaw(err)
+}
+
+func (r *Reader) read(ctx context.Context, format Format, name string, content []byte) (Document, error) {
+	switch {
+	case format.Kind == Image:
+		return Document{}, errImage
+	case format.Kind == Other:
+		return Document{}, errUnsupported
+	case format.Kind == Spreadsheet:
+		return readSpreadsheet(name, content)
+	case format.MediaType == pdfType:
+		return r.pdf.read(ctx, r.CacheDir, content)
+	case format.MediaType == wordType:
+		return readWord(content)
+	case format.MediaType == slidesType:
+		return readSlides(content)
+	case format.MediaType == htmlType:
+		return unpaged(readHTML(charset.Decode(content)))
+	default:
+		return unpaged(charset.Decode(content))
+	}
+}
+
+func unpaged(text string) (Document, error) {
+	switch {
+	case len(text) > MaxText:
+		return Document{}, errTooMuchText
+	case strings.TrimSpace(text) == "":
+		return Document{}, errNoText
+	}
+	return Document{Pages: []Page{{Text: text}}}, nil
+}
