@@ -13,9 +13,12 @@ import UserMessage from './message/UserMessage.vue'
 import { t } from './text'
 import type { Thread } from './thread'
 import { useFollow } from './useFollow'
+import { useLinkedMessage } from './useLinkedMessage'
+import { useStretch } from './useStretch'
 
-/** Older messages are fetched when the reader is this close to the top. */
+/** More messages are drawn when the reader is this close to the last of them. */
 const LOAD_AHEAD_PX = 800
+const LINKED = 'scroll-mt-12 rounded-lg bg-info outline-8 outline-offset-0 outline-(--color-background-info)'
 
 const AgentMessage = defineAsyncComponent(() => import('@/agents/AgentMessage.vue'))
 
@@ -25,15 +28,31 @@ defineSlots<{ default?(props: { message: Message }): unknown }>()
 
 const viewport = useTemplateRef('viewport')
 const content = useTemplateRef('content')
-const { isFollowing, isAway, onScroll, follow, holdInPlace } = useFollow(viewport, content)
 const messages = computed(() => thread.messages.value)
+const stretch = useStretch(() => messages.value)
+const { shown, hasEarlier, hasLater } = stretch
+const { isFollowing, isAway, onScroll, holdInPlace, ...end } = useFollow(viewport, content, () => hasLater.value)
+const hasOlder = computed(() => hasEarlier.value || !!thread.olderCursor.value)
 const queued = computed(() => queuedReplyIds(messages.value))
-const older = useAction(() => thread.loadOlder())
+const older = useAction(async () => {
+  if (!hasEarlier.value) await thread.loadOlder()
+  stretch.extendEarlier()
+})
+const linkedId = useLinkedMessage(thread, viewport, stretch, isFollowing)
+
+const marks = ({ id }: Message) => (id === linkedId.value ? { tabindex: -1, 'aria-current': true, class: LINKED } : {})
+
+function follow() {
+  stretch.toEnd()
+  end.follow()
+}
 
 function scrolled() {
   onScroll()
-  const isNearTop = !isFollowing.value && (viewport.value?.scrollTop ?? 0) < LOAD_AHEAD_PX
-  if (isNearTop && thread.olderCursor.value && !older.busy && !older.error) void older.run()
+  if (!viewport.value || isFollowing.value) return
+  const { scrollTop, scrollHeight, clientHeight } = viewport.value
+  if (scrollTop < LOAD_AHEAD_PX && hasOlder.value && !older.busy && !older.error) void older.run()
+  if (scrollHeight - clientHeight - scrollTop < LOAD_AHEAD_PX) stretch.extendLater()
 }
 
 // What the reader opens while nothing is being written should unfold below the pointer, not push the page up.
@@ -42,7 +61,7 @@ function clicked({ target }: Event) {
   if (opens && !messages.value.some(isWriting)) isFollowing.value = false
 }
 
-watch(thread.olderCursor, () => {
+watch(() => shown.value[0]?.id, () => {
   const first = content.value?.querySelector('article')
   if (first) void holdInPlace(first)
 })
@@ -64,16 +83,16 @@ defineExpose({ follow })
     >
       <div ref="content" class="mx-auto flex max-w-3xl flex-col gap-3 px-5 pt-4 pb-8">
         <UiSkeleton v-if="thread.phase.value === 'loading'" :rows="4" />
-        <div v-if="thread.olderCursor.value" class="text-center [overflow-anchor:none]">
+        <div v-if="hasOlder" class="text-center [overflow-anchor:none]">
           <UiButton variant="ghost" size="sm" :busy="older.busy" @click="older.run()">{{ t('list.older') }}</UiButton>
           <p v-if="older.error" role="alert" class="text-sm text-danger">{{ errorText(older.error) }}</p>
         </div>
         <!-- Siblings share a key, so the arrows keep the focus when they change the branch. -->
-        <template v-for="message in messages" :key="message.sibling_ids[0] ?? message.id">
+        <template v-for="message in shown" :key="message.sibling_ids[0] ?? message.id">
           <slot :message>
-            <UserMessage v-if="message.role === 'user'" :message />
-            <AgentMessage v-else-if="message.role === 'agent'" :message />
-            <AssistantMessage v-else :message :is-queued="queued.has(message.id)" />
+            <UserMessage v-if="message.role === 'user'" :message v-bind="marks(message)" />
+            <AgentMessage v-else-if="message.role === 'agent'" :message v-bind="marks(message)" />
+            <AssistantMessage v-else :message v-bind="marks(message)" :is-queued="queued.has(message.id)" />
           </slot>
         </template>
       </div>

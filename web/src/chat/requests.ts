@@ -28,7 +28,8 @@ export function requestsFor(conversationId: string) {
   const about = (messageId: string) => ({ path: { ...path, message_id: messageId } })
   return {
     create: () => unwrap(api.POST('/conversations', { body: path })),
-    page: (cursor?: string) => unwrap(api.GET('/conversations/{id}/messages', { params: { path, query: { cursor } } })),
+    page: (cursor?: string, limit?: number) =>
+ unwrap(api.GET('/conversations/{id}/messages', { params: { path, query: { cursor, limit } } })),
     send: (body: TurnIds & ReplySettings & { text: string }) =>
       unwrap(api.POST('/conversations/{id}/messages', { params: { path }, body })),
     edit: (messageId: string, body: TurnIds & ReplySettings & { text: string }) =>
@@ -37,6 +38,8 @@ export function requestsFor(conversationId: string) {
       unwrap(api.POST('/conversations/{id}/messages/{message_id}/regenerate', { params: about(messageId), body })),
     setLeaf: (messageId: string) =>
       unwrap(api.PATCH('/conversations/{id}', { params: { path }, body: { leaf_id: messageId } })),
+    show: (messageId: string) =>
+ unwrap(api.PATCH('/conversations/{id}', { params: { path }, body: { show_id: messageId } })),
     stop: () => unwrap(api.POST('/conversations/{id}/stop', { params: { path } })),
   }
 }

@@ -6,6 +6,7 @@ import { newId, requestsFor, type TurnIds } from './requests'
 
 /** The events of one change arrive together, in any order, well within this time. */
 const SETTLE_MS = 50
+const LARGEST_PAGE = 200
 
 /** `new` is a chat that the server has no message of yet. */
 export type Phase = 'new' | 'loading' | 'ready' | 'failed' | 'missing' | 'deleted'
@@ -64,10 +65,10 @@ export class Thread {
     if (this.needsRefresh) void this.refresh()
   }
 
-  async loadOlder(): Promise<void> {
+  async loadOlder(limit?: number): Promise<void> {
     const cursor = this.olderCursor.value
     if (!cursor) return
-    const page = await this.server.page(cursor)
+    const page = await this.server.page(cursor, limit)
     if (cursor !== this.olderCursor.value) return
     this.messages.value = [...page.items, ...this.messages.value]
     this.olderCursor.value = page.next_cursor
@@ -133,6 +134,16 @@ export class Thread {
   switchTo(messageId: string): Promise<void> {
     this.needsRefresh = true
     return this.change(() => this.server.setLeaf(messageId))
+  }
+
+  /** Loads back to a message, on another branch if this one does not pass through it. */
+  async reach(messageId: string): Promise<void> {
+    const isLoaded = () => this.messages.value.some(({ id }) => id === messageId)
+    if (isLoaded()) return
+    const { leaf_id: leafId } = await this.server.show(messageId)
+    // The events of the switch start refreshes too, and only the last one counts.
+    for (let tries = 0; tries < 5 && leafId !== this.messages.value.at(-1)?.id; tries++) await this.refresh()
+    while (!isLoaded() && this.olderCursor.value) await this.loadOlder(LARGEST_PAGE)
   }
 
   /** Waits for the messages on their way, so that it stops their replies too. */

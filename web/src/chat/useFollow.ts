@@ -5,8 +5,11 @@ const NEAR_END_PX = 32
 
 type ElementRef = Readonly<ShallowRef<HTMLElement | null>>
 
-/** Keeps the end of growing content in view, until the reader scrolls up and again once they are back. */
-export function useFollow(viewport: ElementRef, content: ElementRef) {
+/**
+ * Keeps the end of growing content in view, until the reader scrolls up and again once they are back.
+ * While `isCut`, the content stops short of the real end, so there is nothing to follow.
+ */
+export function useFollow(viewport: ElementRef, content: ElementRef, isCut: () => boolean) {
   const isFollowing = ref(true)
   const isNearEnd = ref(true)
   let lastTop = 0
@@ -15,7 +18,7 @@ export function useFollow(viewport: ElementRef, content: ElementRef) {
     if (!viewport.value) return
     const { scrollTop, scrollHeight, clientHeight } = viewport.value
     const distance = scrollHeight - clientHeight - scrollTop
-    isNearEnd.value = distance < NEAR_END_PX
+    isNearEnd.value = distance < NEAR_END_PX && !isCut()
     // Content that shrinks also lowers scrollTop, but leaves no distance.
     if (scrollTop < lastTop && distance > 2) isFollowing.value = false
     else if (scrollTop > lastTop && isNearEnd.value) isFollowing.value = true
@@ -24,7 +27,7 @@ export function useFollow(viewport: ElementRef, content: ElementRef) {
 
   function onResize(): void {
     if (!viewport.value) return
-    if (viewport.value.scrollHeight <= viewport.value.clientHeight) isFollowing.value = true
+    if (viewport.value.scrollHeight <= viewport.value.clientHeight && !isCut()) isFollowing.value = true
     if (isFollowing.value) {
       viewport.value.scrollTop = viewport.value.scrollHeight
       lastTop = viewport.value.scrollTop

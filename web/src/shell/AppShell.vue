@@ -6,6 +6,7 @@ import { useNotifications } from '@/inbox/notifications'
 import UiIconButton from '@/ui/UiIconButton.vue'
 import BrandMark from './BrandMark.vue'
 import OperatorNotice from './OperatorNotice.vue'
+import ShellDialogs from './ShellDialogs.vue'
 import { useSidebar } from './sidebar'
 import { t } from './text'
 import UserMenu from './UserMenu.vue'
@@ -55,5 +56,6 @@ function closeAfterLink(event: MouseEvent) {
       <OperatorNotice />
       <div class="relative flex min-h-0 flex-1 flex-col"><RouterView /></div>
     </main>
+    <ShellDialogs />
   </div>
 </template>

@@ -5,6 +5,7 @@ import { useRoute } from 'vue-router'
 import RecentChats from '@/conversations/RecentChats.vue'
 import InboxLink from '@/inbox/InboxLink.vue'
 import AppLinks from './AppLinks.vue'
+import SearchButton from './SearchButton.vue'
 import { useSidebar } from './sidebar'
 import SidebarLink from './SidebarLink.vue'
 import { t } from './text'
@@ -22,6 +23,7 @@ watch(
 <template>
   <nav :aria-label="t('navigation')" class="flex flex-col gap-px">
     <SidebarLink to="/" :icon="SquarePen">{{ t('newChat') }}</SidebarLink>
+    <SearchButton />
     <SidebarLink to="/chats" :icon="MessagesSquare">{{ t('allChats') }}</SidebarLink>
     <InboxLink />
     <SidebarLink to="/workflows" :icon="Workflow">{{ t('workflows') }}</SidebarLink>

@@ -1,11 +1,12 @@
 <script setup lang="ts">
-import { ChevronsUpDown, LayoutDashboard, LogOut, Settings, UserRound } from '@lucide/vue'
+import { ChevronsUpDown, Keyboard, LayoutDashboard, LogOut, Settings, UserRound } from '@lucide/vue'
 import { computed } from 'vue'
 import { useRouter } from 'vue-router'
 import { useSession } from '@/account/session'
 import type { MenuItem } from '@/ui/menu'
 import UiAvatar from '@/ui/UiAvatar.vue'
 import UiMenu from '@/ui/UiMenu.vue'
+import { shellDialog } from './dialogs'
 import { useInstance } from './instance'
 import { t } from './text'
 
@@ -19,6 +20,7 @@ const items = computed<MenuItem[]>(() => [
   ...(session.user?.admin
     ? [{ label: t('dashboard'), icon: LayoutDashboard, select: () => router.push('/dashboard') }]
     : []),
+  { label: t('shortcuts'), icon: Keyboard, select: () => (shellDialog.value = 'shortcuts') },
   ...(instance.info?.no_auth
     ? []
     : [{ label: t('signOut'), icon: LogOut, separated: true, select: () => router.push('/auth/logout') }]),

@@ -3,13 +3,14 @@ import { ArrowUp, Square } from '@lucide/vue'
 import { computed, useTemplateRef, watch } from 'vue'
 import { errorText } from '@/api/problem'
 import { loadMarkdown } from '@/markdown/MarkdownText.vue'
+import { onShortcut } from '@/shortcuts/keys'
 import UiAlert from '@/ui/UiAlert.vue'
 import { t } from '../text'
 import ComposerToolbar from './ComposerToolbar.vue'
 import { useLengthLimit } from './length'
 import MessageInput from './MessageInput.vue'
 
-const { isReady, hasNoModel } = defineProps<{
+const { isBusy, isReady, hasNoModel } = defineProps<{
   /** Whether there is something to stop. */
   isBusy: boolean
   placeholder?: string
@@ -46,6 +47,9 @@ function stop() {
   emit('stop')
   focus()
 }
+
+onShortcut('write', () => input.value?.focus())
+onShortcut('stop', () => isBusy && stop())
 
 // Whoever types is about to get an answer.
 watch(text, loadMarkdown, { once: true })
