@@ -118,6 +118,8 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 		"token_create":    {want: own, body: object{"name": "mine"}},
 		"token_delete":    of(nil, token),
 
+		"search": {want: own},
+
 		"session_complete":          {want: public, body: object{"code": "123456"}},
 		"session_begin_passkey":     {want: public},
 		"session_create_by_passkey": {want: public, body: object{"credential": object{}}},

@@ -25,6 +25,7 @@ import (
 	"planchat/internal/file"
 	"planchat/internal/passkey"
 	"planchat/internal/provider"
+	"planchat/internal/search"
 	"planchat/internal/sso"
 	"planchat/internal/team"
 	"planchat/internal/toolbox"
@@ -47,6 +48,7 @@ type Server struct {
 	Conversations *conversation.Store
 	Artifacts     *artifact.Store
 	Workspace     *workspace.Store
+	Search        *search.Index
 	Providers     *provider.Registry
 	Connectors    *connector.Directory
 	Calls         *toolcall.Store
@@ -136,6 +138,7 @@ func (s *Server) mountOperations(router chi.Router) {
 	s.registerAssistants()
 	s.registerPreferences()
 	s.registerEvents()
+	s.registerSearch()
 	s.registerServices()
 	s.registerConnectors()
 	s.registerConnections()

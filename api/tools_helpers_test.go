@@ -13,7 +13,7 @@ import (
 )
 
 // chatListed is the last line of every list_services.
-const chatListed = `{"name":"chat","kind":"planchat","description":"This chat itself: the user's conversations, models and profile"}`
+const chatListed = `{"name":"chat","kind":"planchat","description":"This chat itself: search and read the user's earlier conversations; their models and profile"}`
 
 // desk is one user with an open conversation and a service called notes.
 type desk struct {

@@ -33,6 +33,7 @@ type installation struct {
 	pid             int
 	startTime       time.Duration
 	http            *http.Client
+	db              *database.DB
 	accounts        *account.Store
 	users           int
 	checked         atomic.Int64
@@ -75,7 +76,7 @@ func (s *installation) start(ctx context.Context, opts options) error {
 		return err
 	}
 	s.atStop(db.Close)
-	s.accounts = account.NewStore(db, account.Options{})
+	s.db, s.accounts = db, account.NewStore(db, account.Options{})
 	return nil
 }
 

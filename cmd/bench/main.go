@@ -29,9 +29,11 @@ var scenarios = []scenario{
 	{"stop", measureStop},
 	{"burst", measureBursts},
 	{"long", measureLong},
+	{"open", measureOpening},
+	{"search", measureSearch},
 }
 
-type options struct{ turns, burst, rounds, long, window int }
+type options struct{ turns, burst, rounds, long, window, messages int }
 
 func main() {
 	var opts options
@@ -45,6 +47,7 @@ func main() {
 	flag.IntVar(&opts.rounds, "rounds", 3, "bursts of each size, of which the medians are shown")
 	flag.IntVar(&opts.long, "long", 2000, "turns of the long conversation")
 	flag.IntVar(&opts.window, "window", 32_768, "the model's context window, in tokens")
+	flag.IntVar(&opts.messages, "messages", 100_000, "messages of the user who searches")
 	flag.Parse()
 
 	chosen := strings.Split(*only, ",")

@@ -13,12 +13,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
+
 	"planchat/internal/account"
 	"planchat/internal/scripted"
 )
 
 // user has an account and an open event stream, and takes one turn at a time.
 type user struct {
+	id     uuid.UUID
 	site   *installation
 	header http.Header
 	events chan event
@@ -44,7 +47,7 @@ func (s *installation) newUser(ctx context.Context) (*user, error) {
 	if err != nil {
 		return nil, fmt.Errorf("create a token: %w", err)
 	}
-	u := &user{site: s, header: http.Header{"Authorization": {"Bearer " + token}, "Content-Type": {"application/json"}}, events: make(chan event, 1024)}
+	u := &user{id: created.ID, site: s, header: http.Header{"Authorization": {"Bearer " + token}, "Content-Type": {"application/json"}}, events: make(chan event, 1024)}
 	stream, err := s.open(ctx, http.MethodGet, "/api/v1/chat/events", u.header, nil)
 	if err != nil {
 		return nil, err

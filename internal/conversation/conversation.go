@@ -127,6 +127,7 @@ func (s *Store) List(ctx context.Context, userID uuid.UUID, query Query) (paging
 type ConversationChange struct { //nolint:revive // The name is that of its schema in the API.
 	Title  *string    `json:"title,omitempty" maxLength:"200"`
 	LeafID *uuid.UUID `json:"leaf_id,omitempty" format:"uuid" doc:"Any message. The branch goes on from it by the newest children."`
+	ShowID *uuid.UUID `json:"show_id,omitempty" format:"uuid" doc:"As leaf_id, but an active branch that passes through this message stays."`
 	Unread *bool      `json:"unread,omitempty"`
 }
 
@@ -138,6 +139,11 @@ func (s *Store) Update(ctx context.Context, userID, id uuid.UUID, change Convers
 		}
 	}
 	err = s.change(ctx, userID, id, func(tx *database.Tx, _ locked) error {
+		if change.LeafID == nil && change.ShowID != nil {
+			if change.LeafID, err = unlessShown(ctx, tx, id, *change.ShowID); err != nil {
+				return err
+			}
+		}
 		if change.LeafID != nil {
 			if change.LeafID, err = newestLeaf(ctx, tx, id, *change.LeafID); err != nil {
 				return err

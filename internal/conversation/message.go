@@ -231,3 +231,14 @@ func newestLeaf(ctx context.Context, q database.Querier, conversationID, from uu
 		SELECT id FROM down ORDER BY seq DESC LIMIT 1`, from, conversationID)
 	return &leaf.ID, err
 }
+
+// unlessShown returns messageID, or nil if the conversation's active branch passes through that message.
+func unlessShown(ctx context.Context, q database.Querier, conversationID, messageID uuid.UUID) (hidden *uuid.UUID, err error) {
+	err = q.QueryRow(ctx, `
+		WITH RECURSIVE up AS (
+			SELECT leaf_id AS id FROM conversations WHERE id = $1
+			UNION ALL
+			SELECT (SELECT parent_id FROM messages WHERE id = up.id) FROM up WHERE up.id <> $2)
+		SELECT CASE WHEN NOT EXISTS (SELECT FROM up WHERE id = $2) THEN $2::uuid END`, conversationID, messageID).Scan(&hidden)
+	return hidden, err
+}

@@ -14,7 +14,7 @@ import (
 // Chat is the service that every user has, whose tools are planchat's own operations.
 var Chat = tool.Service{
 	ID: tool.ChatService, Name: tool.ChatService, Kind: "planchat",
-	Description: "This chat itself: the user's conversations, models and profile",
+	Description: "This chat itself: search and read the user's earlier conversations; their models and profile",
 }
 
 // WithChat adds [Chat] to a directory. Listing it costs no query.

@@ -24,6 +24,7 @@ import (
 	"planchat/internal/passkey"
 	"planchat/internal/provider"
 	"planchat/internal/ratelimit"
+	"planchat/internal/search"
 	"planchat/internal/secret"
 	"planchat/internal/sso"
 	"planchat/internal/stream"
@@ -122,6 +123,7 @@ func (a *App) wireChat(c core, options Options) (err error) {
 	s.Calls = &toolcall.Store{DB: db, Events: c.events, Outbox: c.sendings, WaitLifetime: cfg.Tools.ApprovalLifetime.Duration}
 	s.Conversations = &conversation.Store{DB: db, Bus: c.peers, Events: c.events, Outbox: c.sendings, Hub: c.hub, Calls: s.Calls, ModelTitles: cfg.Chat.Titles}
 	s.Conversations.Listen()
+	s.Search = &search.Index{DB: db}
 	s.Artifacts = &artifact.Store{DB: db, Events: c.events, ShowWait: cmp.Or(options.ShowWait, 3*time.Second)}
 	s.Feed = &feed.Feed{Artifacts: s.Artifacts, Events: c.events, Hub: c.hub, Conversations: s.Conversations, Calls: s.Calls}
 	s.Workspace = &workspace.Store{DB: db, Events: c.events}
@@ -142,6 +144,7 @@ func (a *App) startChores(c core, sweepInterval time.Duration) {
 		func(ctx context.Context) { c.sendings.Run(ctx, a.temporal.Send) },
 		every(sweepInterval, "remove deleted files", s.Files.Sweep),
 		every(sweepInterval, "tidy up connectors", s.Connectors.Sweep),
+		every(sweepInterval, "index new messages", s.Search.CatchUp),
 		every(10*time.Minute, "delete expired rows", func(ctx context.Context) error {
 			return errors.Join(c.events.Prune(ctx), ratelimit.Prune(ctx, a.db), mail.Prune(ctx, a.db),
 				s.Accounts.Prune(ctx), s.SSO.Prune(ctx), s.Passkeys.Prune(ctx), s.Teams.Prune(ctx), s.OAuth.Prune(ctx),

@@ -1464,6 +1464,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Search your earlier chats by their text, and chats, projects and assistants by name
+         * @description Case and accents are ignored, and part of a word is enough. To read up to a message that was found, on whichever branch, list its conversation's messages with its id as the cursor.
+         */
+        get: operations["search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/services": {
         parameters: {
             query?: never;
@@ -2468,6 +2488,11 @@ export interface components {
              * @description Any message. The branch goes on from it by the newest children.
              */
             leaf_id?: string;
+            /**
+             * Format: uuid
+             * @description As leaf_id, but an active branch that passes through this message stays.
+             */
+            show_id?: string;
             title?: string;
             unread?: boolean;
         };
@@ -2602,6 +2627,12 @@ export interface components {
              */
             pages?: string;
         } | null;
+        Highlight: {
+            /** Format: int64 */
+            end: number;
+            /** Format: int64 */
+            start: number;
+        };
         Identity: {
             /** Format: date-time */
             created_at: string;
@@ -3426,6 +3457,45 @@ export interface components {
         RoleChange: {
             /** @enum {string} */
             role: "admin" | "member";
+        };
+        SearchHit: {
+            /**
+             * Format: date-time
+             * @description When it was written or last changed.
+             */
+            at: string;
+            /**
+             * Format: uuid
+             * @description On a conversation or a message.
+             */
+            conversation_id?: string;
+            /** Format: uuid */
+            id: string;
+            /**
+             * @description On a message.
+             * @enum {string}
+             */
+            role?: "user" | "assistant" | "agent";
+            /** @description Plain text: a message around its first match, or a description. */
+            snippet: string;
+            snippet_highlights: components["schemas"]["Highlight"][];
+            /** @description The name. For a message, its conversation's. */
+            title: string;
+            /** @description What matched, in UTF-16 units. */
+            title_highlights: components["schemas"]["Highlight"][];
+            /** @enum {string} */
+            type: "project" | "assistant" | "conversation" | "message";
+        };
+        SearchResults: {
+            /** @description The matches of each type, whatever type was asked for. */
+            counts: {
+                [key: string]: number;
+            };
+            items: components["schemas"]["SearchHit"][];
+            /** @description More messages match than were counted. They are counted to 100, or to the end of this page. */
+            more_messages: boolean;
+            /** @description Null on the last page. */
+            next_cursor: string | null;
         };
         SecondFactor: {
             /** Format: int64 */
@@ -7389,6 +7459,45 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    search: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                /** @description Words or parts of words, all of which must occur. Quotes, wildcards and operators are plain text. */
+                q?: string;
+                /** @description Only hits of this type. */
+                type?: "project" | "assistant" | "conversation" | "message";
+                /** @description At most this many hits of each type, for an overview. */
+                per_type?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchResults"];
+                };
             };
             /** @description Error */
             default: {

@@ -61,10 +61,13 @@ function clicked({ target }: Event) {
   if (opens && !messages.value.some(isWriting)) isFollowing.value = false
 }
 
-watch(() => shown.value[0]?.id, () => {
-  const first = content.value?.querySelector('article')
-  if (first) void holdInPlace(first)
-})
+watch(
+  () => shown.value[0]?.id,
+  () => {
+    const first = content.value?.querySelector('article')
+    if (first) void holdInPlace(first)
+  },
+)
 
 defineExpose({ follow })
 </script>

@@ -29,7 +29,7 @@ export function requestsFor(conversationId: string) {
   return {
     create: () => unwrap(api.POST('/conversations', { body: path })),
     page: (cursor?: string, limit?: number) =>
- unwrap(api.GET('/conversations/{id}/messages', { params: { path, query: { cursor, limit } } })),
+      unwrap(api.GET('/conversations/{id}/messages', { params: { path, query: { cursor, limit } } })),
     send: (body: TurnIds & ReplySettings & { text: string }) =>
       unwrap(api.POST('/conversations/{id}/messages', { params: { path }, body })),
     edit: (messageId: string, body: TurnIds & ReplySettings & { text: string }) =>
@@ -39,7 +39,7 @@ export function requestsFor(conversationId: string) {
     setLeaf: (messageId: string) =>
       unwrap(api.PATCH('/conversations/{id}', { params: { path }, body: { leaf_id: messageId } })),
     show: (messageId: string) =>
- unwrap(api.PATCH('/conversations/{id}', { params: { path }, body: { show_id: messageId } })),
+      unwrap(api.PATCH('/conversations/{id}', { params: { path }, body: { show_id: messageId } })),
     stop: () => unwrap(api.POST('/conversations/{id}/stop', { params: { path } })),
   }
 }

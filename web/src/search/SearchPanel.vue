@@ -42,7 +42,10 @@ const search = useSearch(
 
 function countOf(counted: HitType): string {
   if (!search.results) return ''
-  return formatNumber(search.results.counts[counted] ?? 0) + (counted === 'message' && search.results.more_messages ? '+' : '')
+  return (
+    formatNumber(search.results.counts[counted] ?? 0) +
+    (counted === 'message' && search.results.more_messages ? '+' : '')
+  )
 }
 
 function rowOf(hit: SearchHit): Row {
@@ -153,7 +156,13 @@ watch([query, type], () => {
   <UiError v-if="search.error" class="m-auto" :error="search.error" @retry="search.retry" />
   <template v-else-if="!rows.length">
     <UiSkeleton v-if="search.isBusy" :rows="4" class="m-5" />
-    <UiEmpty v-else-if="query" class="m-auto" :icon="SearchX" :title="t('none', { query })" :description="t('noneHint')" />
+    <UiEmpty
+      v-else-if="query"
+      class="m-auto"
+      :icon="SearchX"
+      :title="t('none', { query })"
+      :description="t('noneHint')"
+    />
     <UiEmpty v-else class="m-auto" :icon="Search" :title="t('empty')" :description="t('emptyHint')" />
   </template>
   <p role="status" class="sr-only">

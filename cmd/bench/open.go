@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+const (
+	longChat = 2000
+	openings = 20
+)
+
+// measureOpening has Chromium open a long chat. It needs Node and the UI's packages, and runs from the repository's root.
+func measureOpening(ctx context.Context, site *installation, _ options) error {
+	ctx, closeStream := context.WithCancel(ctx)
+	defer closeStream()
+	u, err := site.newUser(ctx)
+	if err != nil {
+		return err
+	}
+	messages, err := u.storeHistory(ctx, newWriter(), 1, longChat)
+	if err != nil {
+		return err
+	}
+	link, err := site.accounts.PasswordLink(ctx, "", u.id)
+	if err != nil {
+		return err
+	}
+	if err := site.awaitIndex(ctx); err != nil {
+		return err
+	}
+	// An answer starts in bold, so finding that shows that its Markdown is drawn.
+	boldStart := func(answer storedMessage) string { return strings.Split(answer.text, "**")[1] }
+	_, token, _ := strings.Cut(link, "#token=")
+	early, last := messages[1], messages[longChat-1]
+	task, err := json.Marshal(map[string]any{
+		"url": site.url, "token": token, "chat": last.chatID, "rounds": openings,
+		"last": boldStart(last), "early": boldStart(early), "earlyId": early.id,
+	})
+	if err != nil {
+		return err
+	}
+	browser := exec.CommandContext(ctx, "node", "web/bench/open-chat.js")
+	browser.Stdin, browser.Stderr = strings.NewReader(string(task)), os.Stderr
+	output, err := browser.Output()
+	if err != nil {
+		return fmt.Errorf("run the browser: %w", err)
+	}
+	var took struct{ Click, Load, Hit []time.Duration }
+	if err := json.Unmarshal(output, &took); err != nil {
+		return fmt.Errorf("read the browser's times: %w", err)
+	}
+	heading("Opening a chat of %d messages in Chromium, until its message is drawn (p50 / p95 of %d)", longChat, openings)
+	row("By a click in the sidebar", "%s", spread(took.Click))
+	row("By loading its address", "%s", spread(took.Load))
+	row("By loading a link to its first answer", "%s", spread(took.Hit))
+	return nil
+}

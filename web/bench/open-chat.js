@@ -1,0 +1,44 @@
+// The browser's part of the benchmark `open`. It reads its task from stdin, and writes nanoseconds to stdout.
+import { execSync } from 'node:child_process'
+import process from 'node:process'
+import { json } from 'node:stream/consumers'
+import { chromium } from '@playwright/test'
+
+/* global document, innerHeight, performance, requestAnimationFrame, window */
+
+const { url, token, chat, rounds, last, early, earlyId } = await json(process.stdin)
+const installed = execSync('command -v chromium || command -v chromium-browser || true', { encoding: 'utf8' }).trim()
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM_PATH ?? (installed || undefined) })
+const page = await browser.newPage({ baseURL: url, viewport: { width: 1280, height: 800 }, locale: 'en-US' })
+await page.request.post('/api/v1/password-reset', { data: { token, password: 'correct horse battery' } })
+
+// The page keeps the time itself, from the click or else from the start of its loading, so that Playwright's delays don't count.
+await page.addInitScript(() => {
+  let began = 0
+  document.addEventListener('click', (event) => (began = event.timeStamp), true)
+  window.drawn = (text) =>
+    new Promise((resolve) => {
+      function look() {
+        const bold = [...document.querySelectorAll('article strong')].find((element) => element.textContent === text)
+        const box = bold?.closest('article').getBoundingClientRect()
+        const isInView = box && box.bottom > 0 && box.top < innerHeight
+        requestAnimationFrame(isInView ? () => resolve(performance.now() - began) : look)
+      }
+      look()
+    })
+})
+const drawn = async (text) => Math.round(1e6 * (await page.evaluate((wanted) => window.drawn(wanted), text)))
+
+const took = { click: [], load: [], hit: [] }
+for (let round = 0; round < rounds; round++) {
+  await page.goto('/')
+  await page.locator(`a[href="/c/${chat}"]`).waitFor()
+  const [byClick] = await Promise.all([drawn(last), page.locator(`a[href="/c/${chat}"]`).click()])
+  took.click.push(byClick)
+  await page.goto(`/c/${chat}`, { waitUntil: 'commit' })
+  took.load.push(await drawn(last))
+  await page.goto(`/c/${chat}?message=${earlyId}`, { waitUntil: 'commit' })
+  took.hit.push(await drawn(early))
+}
+await browser.close()
+process.stdout.write(JSON.stringify(took))
