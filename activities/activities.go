@@ -15,6 +15,7 @@ import (
 	"planchat/internal/conversation"
 	"planchat/internal/gate"
 	"planchat/internal/mail"
+	"planchat/internal/translation"
 	"planchat/internal/turn"
 )
 
@@ -24,6 +25,7 @@ const heartbeatInterval = time.Second
 // Activities holds what the activities work with. Its method names are in workflow histories, and never change.
 type Activities struct {
 	Accounts    *account.Store
+	Translator  *translation.Translator
 	Mailer      *mail.Mailer
 	Turns       *turn.Runner
 	Connections *connection.Store

@@ -91,6 +91,7 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 		return slices.Equal(m.CallStatuses(), []string{"done", "done", "waiting", "waiting"})
 	}).Calls()
 	owner.RegisterClient(nil).Connect(owner)
+	translation := create("/translations", object{"name": private, "text": private, "target": "de"})
 	token := create("/tokens", object{"name": private})
 	ways := storeWaysIn(app, owner)
 	provider := create("/providers", object{"name": private, "base_url": app.Settings.Providers[0].BaseURL})
@@ -119,6 +120,16 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 		"token_delete":    of(nil, token),
 
 		"search": {want: own},
+
+		"translation_of_text":    of(object{"target": "de", "image_id": owner.Details(calls[1]).ImageFileIDs[0]}),
+		"translation_get_source": of(nil, owner.Details(calls[1]).ImageFileIDs[0]),
+		"translation_start":      {want: own, body: object{"id": translation, "name": "mine", "text": "mine", "target": "de"}},
+		"translation_list":       {want: own},
+		"translation_get":        of(nil, translation),
+		"translation_download":   of(nil, translation),
+		"translation_stop":       of(nil, translation),
+		"translation_resume":     of(nil, translation),
+		"translation_delete":     of(nil, translation),
 
 		"session_complete":          {want: public, body: object{"code": "123456"}},
 		"session_begin_passkey":     {want: public},

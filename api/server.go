@@ -31,6 +31,7 @@ import (
 	"planchat/internal/toolbox"
 	"planchat/internal/toolcall"
 	"planchat/internal/totp"
+	"planchat/internal/translation"
 	"planchat/internal/workspace"
 )
 
@@ -49,6 +50,7 @@ type Server struct {
 	Artifacts     *artifact.Store
 	Workspace     *workspace.Store
 	Search        *search.Index
+	Translator    *translation.Translator
 	Providers     *provider.Registry
 	Connectors    *connector.Directory
 	Calls         *toolcall.Store
@@ -139,6 +141,7 @@ func (s *Server) mountOperations(router chi.Router) {
 	s.registerPreferences()
 	s.registerEvents()
 	s.registerSearch()
+	s.registerTranslations()
 	s.registerServices()
 	s.registerConnectors()
 	s.registerConnections()

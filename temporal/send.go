@@ -35,6 +35,8 @@ func (c *Client) Send(ctx context.Context, item outbox.Item) (err error) {
 		options := c.start("title/" + id.String())
 		options.WorkflowIDReusePolicy = enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE
 		_, err = c.sdk.ExecuteWorkflow(ctx, options, workflows.Title, id)
+	case outbox.WakeTranslation:
+		err = c.ring(ctx, story{"translation/" + id.String(), workflows.Translation, id})
 	case outbox.SendMail:
 		_, err = c.sdk.ExecuteWorkflow(ctx, c.start("mail/"+id.String()), workflows.Mail, id)
 	case outbox.StopUser:

@@ -37,6 +37,8 @@ const (
 	NameConversation Kind = "conversation.name"
 	// WakeConnectorOAuth tells the workflow of a visit to an authorization server that it has begun, or that the browser is back.
 	WakeConnectorOAuth Kind = "connector_oauth.wake"
+	// WakeTranslation tells the workflow of a document that there are parts to translate.
+	WakeTranslation Kind = "translation.wake"
 	// SendMail delivers a queued mail.
 	SendMail Kind = "mail.send"
 	// StopUser ends the running work of a user who may no longer act.

@@ -24,6 +24,8 @@ const (
 	Reply   Purpose = "reply"
 	Title   Purpose = "title"
 	Summary Purpose = "summary"
+	// Translation is that of a text, or of a part of a document.
+	Translation Purpose = "translation"
 )
 
 // A running call is stored after firstSave, which keeps the write out of the first token's way, and then at growing intervals.

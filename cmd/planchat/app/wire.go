@@ -32,6 +32,7 @@ import (
 	"planchat/internal/toolbox"
 	"planchat/internal/toolcall"
 	"planchat/internal/totp"
+	"planchat/internal/translation"
 	"planchat/internal/turn"
 	"planchat/internal/wake"
 	"planchat/internal/workspace"
@@ -123,6 +124,7 @@ func (a *App) wireChat(c core, options Options) (err error) {
 	s.Calls = &toolcall.Store{DB: db, Events: c.events, Outbox: c.sendings, WaitLifetime: cfg.Tools.ApprovalLifetime.Duration}
 	s.Conversations = &conversation.Store{DB: db, Bus: c.peers, Events: c.events, Outbox: c.sendings, Hub: c.hub, Calls: s.Calls, ModelTitles: cfg.Chat.Titles}
 	s.Conversations.Listen()
+	s.Translator = &translation.Translator{DB: db, Outbox: c.sendings, Models: s.Providers, Budgets: s.Budgets, Files: s.Files}
 	s.Search = &search.Index{DB: db}
 	s.Artifacts = &artifact.Store{DB: db, Events: c.events, ShowWait: cmp.Or(options.ShowWait, 3*time.Second)}
 	s.Feed = &feed.Feed{Artifacts: s.Artifacts, Events: c.events, Hub: c.hub, Conversations: s.Conversations, Calls: s.Calls}
@@ -145,6 +147,7 @@ func (a *App) startChores(c core, sweepInterval time.Duration) {
 		every(sweepInterval, "remove deleted files", s.Files.Sweep),
 		every(sweepInterval, "tidy up connectors", s.Connectors.Sweep),
 		every(sweepInterval, "index new messages", s.Search.CatchUp),
+		every(time.Minute, "restart stalled translations", s.Translator.WakeStalled),
 		every(10*time.Minute, "delete expired rows", func(ctx context.Context) error {
 			return errors.Join(c.events.Prune(ctx), ratelimit.Prune(ctx, a.db), mail.Prune(ctx, a.db),
 				s.Accounts.Prune(ctx), s.SSO.Prune(ctx), s.Passkeys.Prune(ctx), s.Teams.Prune(ctx), s.OAuth.Prune(ctx),
@@ -160,7 +163,8 @@ func (a *App) startWorker(c core) {
 			DB: a.db, Conversations: s.Conversations, Models: s.Providers, Agents: s.Tools.Agents, Budgets: s.Budgets, Tools: s.Tools, Files: s.Files,
 			Prompt: a.systemPrompt(),
 		},
-		Gate: &gate.Gate{Calls: s.Calls, Tools: s.Tools, Files: s.Files, Events: c.events, Timeout: a.cfg.Tools.CallTimeout.Duration},
+		Translator: s.Translator,
+		Gate:       &gate.Gate{Calls: s.Calls, Tools: s.Tools, Files: s.Files, Events: c.events, Timeout: a.cfg.Tools.CallTimeout.Duration},
 	}
 	a.chores.run(s.Conversations.WatchSteps, func(ctx context.Context) { a.temporal.Revive(ctx, s.Conversations) })
 	a.worker.run(func(ctx context.Context) { a.temporal.Work(ctx, acts) })

@@ -1917,6 +1917,127 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/translate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Translate a text or an image, and store nothing of it */
+        post: operations["translation_of_text"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/translate/files/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a file's text for translating, without page numbers */
+        get: operations["translation_get_source"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/translations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your documents' translations, the newest first */
+        get: operations["translation_list"];
+        put?: never;
+        /** Start to translate a whole document */
+        post: operations["translation_start"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/translations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read how far a document's translation has got */
+        get: operations["translation_get"];
+        put?: never;
+        post?: never;
+        /** Delete a translation with all its text */
+        delete: operations["translation_delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/translations/{id}/markdown": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a finished translation */
+        get: operations["translation_download"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/translations/{id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Go on with a stopped or failed translation */
+        post: operations["translation_resume"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/translations/{id}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stop a translation, and keep the parts that are done */
+        post: operations["translation_stop"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/usage": {
         parameters: {
             query?: never;
@@ -2562,6 +2683,23 @@ export interface components {
             last_used_at: string;
             user_agent: string;
         };
+        DocumentToTranslate: {
+            /**
+             * Format: uuid
+             * @description Choose one to make the request safe to repeat.
+             */
+            id?: string;
+            /** @description Left out, it is the default model. */
+            model?: string;
+            /** @description The name of the document's file. */
+            name: string;
+            /** @description As target, or auto, which is the default. */
+            source?: string;
+            /** @description One of en, es, fr, de, it, pt, ru, zh-Hans, zh-Hant, ja, ko, ar, hi, bn, tr, nl, pl, vi and th. */
+            target: string;
+            /** @description Up to 1,000,000 characters. */
+            text: string;
+        };
         EditRequest: {
             /**
              * Format: uuid
@@ -2835,6 +2973,11 @@ export interface components {
         };
         ListToken: {
             items: components["schemas"]["Token"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListTranslation: {
+            items: components["schemas"]["Translation"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -3454,6 +3597,9 @@ export interface components {
             /** @description What to switch off or pick. Left out, the conversation's last choice carries on, or else that of its assistant, its project or you. */
             tools?: components["schemas"]["Choice"];
         };
+        ResumeTranslationRequest: {
+            model?: string;
+        };
         RoleChange: {
             /** @enum {string} */
             role: "admin" | "member";
@@ -3639,6 +3785,21 @@ export interface components {
         TeamRequest: {
             name: string;
         };
+        TextToTranslate: {
+            /**
+             * Format: uuid
+             * @description An uploaded image, for a model with vision.
+             */
+            image_id?: string;
+            /** @description Left out, it is the default model. */
+            model?: string;
+            /** @description As target, or auto, which is the default. */
+            source?: string;
+            /** @description One of en, es, fr, de, it, pt, ru, zh-Hans, zh-Hant, ja, ko, ar, hi, bn, tr, nl, pl, vi and th. */
+            target: string;
+            /** @description Up to 5,000 characters. */
+            text?: string;
+        };
         Token: {
             /** Format: date-time */
             created_at: string;
@@ -3739,6 +3900,32 @@ export interface components {
             de?: string;
             en: string;
         };
+        TranslatedText: {
+            text: string;
+            /** @description The model reached its output limit before the end. */
+            truncated: boolean;
+        };
+        Translation: {
+            /** Format: date-time */
+            created_at: string;
+            error: components["schemas"]["TranslationError"];
+            /** Format: uuid */
+            id: string;
+            model: string;
+            name: string;
+            /** Format: int64 */
+            parts: number;
+            /** Format: int64 */
+            parts_done: number;
+            source: string;
+            /** @enum {string} */
+            status: "running" | "done" | "failed" | "stopped";
+            target: string;
+        };
+        TranslationError: {
+            code: string;
+            message: string;
+        } | null;
         Trouble: {
             code: string;
             message: string;
@@ -8501,6 +8688,295 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    translation_of_text: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TextToTranslate"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TranslatedText"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    translation_get_source: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileText"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    translation_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListTranslation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    translation_start: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DocumentToTranslate"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Translation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    translation_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Translation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    translation_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    translation_download: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The translated document. */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/markdown": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    translation_resume: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ResumeTranslationRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Translation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    translation_stop: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Translation"];
+                };
             };
             /** @description Error */
             default: {
