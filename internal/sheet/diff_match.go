@@ -1,0 +1,170 @@
+package sheet
+
+import (
+	"slices"
+	"strings"
+)
+
+// pair is an item's place before and after. It is -1 where the item is not.
+type pair struct{ before, after int }
+
+func (p pair) change(ifInBoth Change) Change {
+	switch {
+	case p.before < 0:
+		return Added
+	case p.after < 0:
+		return Removed
+	}
+	return ifInBoth
+}
+
+// pairing finds which item of one list became which of another. Each step pairs some of those that are left.
+type pairing struct{ afterOf, beforeOf []int }
+
+func newPairing(before, after int) pairing {
+	return pairing{slices.Repeat([]int{-1}, before), slices.Repeat([]int{-1}, after)}
+}
+
+func (p pairing) join(b, a int) { p.afterOf[b], p.beforeOf[a] = a, b }
+
+// byKey pairs items with equal keys in their order, or only where just one has the key.
+func (p pairing) byKey(unique bool, before, after func(int) string) {
+	waiting := map[string][]int{}
+	for b, a := range p.afterOf {
+		if a < 0 {
+			key := before(b)
+			waiting[key] = append(waiting[key], b)
+		}
+	}
+	for a, b := range p.beforeOf {
+		if b >= 0 {
+			continue
+		}
+		key := after(a)
+		if queue := waiting[key]; len(queue) > 0 && (!unique || len(queue) == 1 && key != "") {
+			p.join(queue[0], a)
+			waiting[key] = queue[1:]
+		}
+	}
+}
+
+// byPlace pairs items that follow a pair, or come first.
+func (p pairing) byPlace(alike func(b, a int) bool) {
+	next := 0
+	for a, b := range p.beforeOf {
+		if b < 0 && next < len(p.afterOf) && p.afterOf[next] < 0 && alike(next, a) {
+			b = next
+			p.join(b, a)
+		}
+		if b >= 0 {
+			next = b + 1
+		}
+	}
+}
+
+// merged is in the order of after, with each removed item behind the one that it followed.
+func (p pairing) merged() (pairs []pair) {
+	removedFrom := func(b int) {
+		for ; b < len(p.afterOf) && p.afterOf[b] < 0; b++ {
+			pairs = append(pairs, pair{b, -1})
+		}
+	}
+	removedFrom(0)
+	for a, b := range p.beforeOf {
+		if pairs = append(pairs, pair{b, a}); b >= 0 {
+			removedFrom(b + 1)
+		}
+	}
+	return pairs
+}
+
+func matchColumns(was, is *Table) []pair {
+	p := newPairing(len(was.Names), len(is.Names))
+	p.byKey(false, func(c int) string { return was.Names[c] }, func(c int) string { return is.Names[c] })
+	// A column was renamed if most of its values were there before.
+	renamed := func(b, a int) bool {
+		old, sample, kept := was.distinct(b), spread(is.Rows, 50), 0
+		for _, r := range sample {
+			if old[is.Cell(r, a).key(true)] {
+				kept++
+			}
+		}
+		return kept*2 >= len(sample) || folded(was.Names[b]) == folded(is.Names[a])
+	}
+	p.byPlace(renamed)
+	// One that follows a removed column is not in its old place.
+	const maxTries = 50
+	tries := 0
+	for a := range p.beforeOf {
+		for b := 0; b < len(p.afterOf) && p.beforeOf[a] < 0 && tries < maxTries; b++ {
+			if p.afterOf[b] < 0 {
+				if tries++; len(is.Rows) > 0 && renamed(b, a) {
+					p.join(b, a)
+				}
+			}
+		}
+	}
+	return p.merged()
+}
+
+func (t *Table) distinct(column int) map[string]bool {
+	keys := map[string]bool{}
+	for _, r := range t.Rows {
+		keys[t.Cell(r, column).key(true)] = true
+	}
+	return keys
+}
+
+// filledRows leaves out the header, whose changes are those of the columns.
+func (t *Table) filledRows() (rows []int) {
+	for r, row := range t.rows {
+		if r != t.Header && row.width() > 0 {
+			rows = append(rows, r)
+		}
+	}
+	return rows
+}
+
+// matchRows pairs rows that are equal, then those that share a value that names them, then neighbours that are alike.
+func matchRows(was, is *Table, columns []pair) []pair {
+	old, now := was.filledRows(), is.filledRows()
+	columns = slices.DeleteFunc(slices.Clone(columns), func(c pair) bool { return c.change(Same) != Same })
+	p := newPairing(len(old), len(now))
+	byColumns := func(columns []pair, unique, loose bool) {
+		key := func(t *Table, r int, side func(pair) int) string {
+			var key strings.Builder
+			for _, c := range columns {
+				if cell := t.Cell(r, side(c)); cell.Formula == "" {
+					key.WriteString(cell.key(loose))
+				}
+				key.WriteByte(0)
+			}
+			return strings.TrimRight(key.String(), "\x00")
+		}
+		p.byKey(unique, func(i int) string { return key(was, old[i], func(c pair) int { return c.before }) },
+			func(i int) string { return key(is, now[i], func(c pair) int { return c.after }) })
+	}
+	byColumns(columns, false, false)
+	byColumns(columns, false, true)
+	for _, c := range columns {
+		if slices.Contains(p.beforeOf, -1) && slices.Contains(p.afterOf, -1) && len(was.distinct(c.before))*2 > len(was.Rows) {
+			byColumns([]pair{c}, true, true)
+		}
+	}
+	p.byPlace(func(b, a int) bool {
+		return len(old) == len(now) || slices.ContainsFunc(columns, func(c pair) bool {
+			cell := was.Cell(old[b], c.before)
+			return !cell.Blank() && !differ(cell, is.Cell(now[a], c.after))
+		})
+	})
+	rows := p.merged()
+	for i, r := range rows {
+		if r.before >= 0 {
+			rows[i].before = old[r.before]
+		}
+		if r.after >= 0 {
+			rows[i].after = now[r.after]
+		}
+	}
+	return rows
+}

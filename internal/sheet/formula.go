@@ -1,0 +1,84 @@
+package sheet
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const maxFormula = 8192
+
+var (
+	// newerFunctions need a prefix in the file, without which Excel shows #NAME?.
+	newerFunctions = strings.Fields(`CONCAT TEXTJOIN IFS SWITCH MAXIFS MINIFS IFNA XOR DAYS ISOWEEKNUM XLOOKUP XMATCH NUMBERVALUE UNICHAR UNICODE
+		TEXTBEFORE TEXTAFTER TEXTSPLIT UNIQUE SEQUENCE SORTBY STDEV.S STDEV.P VAR.S VAR.P RANK.EQ RANK.AVG MODE.SNGL
+		PERCENTILE.INC PERCENTILE.EXC QUARTILE.INC QUARTILE.EXC CEILING.MATH FLOOR.MATH FORECAST.LINEAR ISFORMULA FORMULATEXT`)
+	// reachingFunctions fetch or run something when the file is opened, and text in a sheet could talk a model into using one.
+	reachingFunctions = strings.Fields(`WEBSERVICE IMAGE RTD DDE CALL REGISTER REGISTER.ID EXEC IMPORTDATA IMPORTXML IMPORTHTML IMPORTFEED IMPORTRANGE`)
+
+	arrayConstant = regexp.MustCompile(`\{[-x,; ]*\}`)
+	// operators and misplaced are for a formula in which each operand is x, and each function f.
+	operators = regexp.MustCompile(`^[-+*/^&=<>%(),xf ]+$`)
+	misplaced = regexp.MustCompile(`[-+*/^&=<>] *(?:[*/^&),]|$)|(?:^|[(,]) *[*/^&=<>]|[x)] *[(f]|\)x|xx`)
+)
+
+func functionIn(word string) (string, bool) {
+	name, isFunction := strings.CutSuffix(strings.ToUpper(word), "(")
+	return strings.TrimPrefix(name, "_XLFN."), isFunction
+}
+
+// checkFormula returns a new formula as a file stores it. It refuses one for which Excel would call the whole file damaged.
+func (w *Workbook) checkFormula(formula string) (string, error) {
+	shape := tokens.ReplaceAllStringFunc(formula, func(word string) string {
+		if _, isFunction := functionIn(word); isFunction {
+			return "f("
+		}
+		return "x"
+	})
+	shape = arrayConstant.ReplaceAllString(shape, "x")
+	depth := 0
+	for _, r := range shape {
+		if depth += map[rune]int{'(': 1, ')': -1}[r]; depth < 0 {
+			break
+		}
+	}
+	if depth != 0 || len(formula) > maxFormula || strings.ContainsFunc(formula, outsideXML) ||
+		!operators.MatchString(strings.ReplaceAll(shape, "\n", " ")) || misplaced.MatchString(strings.ReplaceAll(shape, "f(", "(")) {
+		return "", invalid("The formula =%.200s is not well formed. Use English functions, commas between arguments, and references such as B2.", formula)
+	}
+	var err error
+	stored := tokens.ReplaceAllStringFunc(formula, func(word string) string {
+		name, isFunction := functionIn(word)
+		ref, isReference := parseReference(word)
+		switch {
+		case word[0] == '"':
+		case isFunction && slices.Contains(reachingFunctions, name):
+			err = invalid("A formula can't use %s, which reaches outside the workbook.", name)
+		case isFunction && slices.Contains(newerFunctions, name):
+			return "_xlfn." + name + "("
+		case isFunction && !strings.ContainsAny(word, "_!"):
+			return name + "("
+		case isReference && ref.sheet != "" && w.named(ref.sheet) == nil:
+			err = invalid("The formula reads the sheet %q, which this workbook does not have.", ref.sheet)
+		case isReference:
+			return ref.String()
+		case strings.Contains(word, "[@") || word[0] == '[':
+			err = invalid("Write %s as a reference such as B2.", word)
+		}
+		return word
+	})
+	return stored, err
+}
+
+// FillFormula writes a formula for the first of some rows, and copies it to the others as a spreadsheet does.
+func (s *Sheet) FillFormula(rows []int, column int, formula string) error {
+	cell, _ := CellOf(Formula(formula))
+	formula, err := s.book.checkFormula(cell.Formula)
+	if err == nil && len(rows)*len(formula) > 5*MaxCells {
+		return errTooLarge
+	}
+	for i := 0; i < len(rows) && err == nil; i++ {
+		err = s.set(rows[i], column, Cell{Formula: shifted(formula, rows[i]-rows[0], 0)})
+	}
+	return err
+}
