@@ -15,6 +15,7 @@ import (
 	"planchat/internal/conversation"
 	"planchat/internal/gate"
 	"planchat/internal/mail"
+	"planchat/internal/page"
 	"planchat/internal/translation"
 	"planchat/internal/turn"
 )
@@ -30,6 +31,7 @@ type Activities struct {
 	Turns       *turn.Runner
 	Connections *connection.Store
 	Gate        *gate.Gate
+	Pages       *page.Host
 }
 
 // Advance takes the next step of a conversation or a worker.

@@ -228,6 +228,16 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 		"worker_stop":           of(nil, calls[0].Worker.ID),
 		"audit_list":            {want: adminsOnly},
 
+		"page_get_frame":     of(nil, page),
+		"page_get_view":      of(nil, page),
+		"page_call":          of(object{"id": page, "tool": "add_note"}, page),
+		"page_read_resource": of(object{"uri": "ui://notes"}, page),
+		"page_list_services": of(nil, page),
+		"page_allow_service": of(object{"service_id": "chat", "allowed": true}, page),
+		"page_act":           of(object{"action": "take"}, page),
+		"page_send_message":  of(object{"text": "taken"}, page),
+		"page_set_context":   of(object{"text": "taken"}, page),
+
 		"artifact_list":        of(nil, chat.ID),
 		"artifact_get_version": of(nil, page, "1"),
 		"artifact_save":        of(object{"base": 1, "content": "taken"}, page),
@@ -314,7 +324,7 @@ func TestEveryOperationKeepsOutVisitorsAndStrangers(t *testing.T) {
 
 func TestAgentsAreOfferedNothingThatGuardsTheUser(t *testing.T) {
 	t.Parallel()
-	guarding := []string{"session", "password", "totp", "passkey", "identity", "token", "provider", "approval", "question", "policy", "client", "consent"}
+	guarding := []string{"session", "password", "totp", "passkey", "identity", "token", "provider", "approval", "question", "policy", "client", "consent", "page"}
 	for _, op := range operations(apptest.Start(t, apptest.NoWorker).Visitor()) {
 		noun, _, _ := strings.Cut(op.ID, "_")
 		if op.ForAgents && (op.Access != "user" || slices.Contains(guarding, noun)) {

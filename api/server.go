@@ -23,6 +23,7 @@ import (
 	"planchat/internal/conversation"
 	"planchat/internal/feed"
 	"planchat/internal/file"
+	"planchat/internal/page"
 	"planchat/internal/passkey"
 	"planchat/internal/provider"
 	"planchat/internal/search"
@@ -55,6 +56,7 @@ type Server struct {
 	Connectors    *connector.Directory
 	Calls         *toolcall.Store
 	Tools         *toolbox.Box
+	Pages         *page.Host
 	Files         *file.Store
 	Budgets       *budget.Budgets
 	OAuth         *authserver.Server
@@ -147,6 +149,7 @@ func (s *Server) mountOperations(router chi.Router) {
 	s.registerConnections()
 	s.registerCalls()
 	s.registerApprovals()
+	s.registerPages()
 	s.registerClients()
 	s.registerConsent()
 	s.registerFiles()

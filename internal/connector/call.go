@@ -46,7 +46,7 @@ func (t *remoteTool) run(ctx context.Context, call tool.Call) (tool.Result, erro
 		case answer.NeedsInput():
 			err = talk.needInput(answer.InputRequests, answer.RequestState)
 		default:
-			return t.service.resultOf(answer), nil
+			return t.withApp(ctx, call, answer), nil
 		}
 		if err != nil {
 			return t.service.failed(fmt.Sprintf("The call can't go on: %s.", err)), nil
@@ -129,7 +129,7 @@ func (t *remoteTool) checkUnchanged(ctx context.Context) error {
 		return err
 	}
 	now := find(tools, t.Name)
-	if now == nil || now.Risk != t.Risk || now.Idempotent != t.Idempotent || now.price != t.price || now.forModel != t.forModel ||
+	if now == nil || now.Risk != t.Risk || now.Idempotent != t.Idempotent || now.price != t.price || now.appMeta != t.appMeta ||
 		now.Description != t.Description || !bytes.Equal(now.Schema, t.Schema) {
 		return errChanged
 	}

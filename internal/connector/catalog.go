@@ -30,9 +30,8 @@ const (
 type remoteTool struct {
 	tool.Definition
 	service *service
-	// forModel is false for a tool that only its MCP App may call.
-	forModel bool
-	price    config.Price
+	appMeta
+	price config.Price
 }
 
 // catalog is the cached list of a service's tools.
@@ -147,7 +146,7 @@ func (s *service) warnOfUnlisted(tools []*remoteTool) {
 
 func (s *service) describe(listed *mcp.Tool) *remoteTool {
 	hints := cmp.Or(listed.Annotations, &mcp.ToolAnnotations{})
-	remote := &remoteTool{service: s, forModel: visibleToModel(listed.Meta), Definition: tool.Definition{
+	remote := &remoteTool{service: s, appMeta: appMetaOf(listed.Meta), Definition: tool.Definition{
 		Service:     s.Service,
 		Name:        listed.Name,
 		Description: cleantext.Shorten(cleantext.Clean(cmp.Or(listed.Description, listed.Title, hints.Title)), maxDescriptionRunes),
@@ -171,12 +170,6 @@ func riskOf(hints *mcp.ToolAnnotations) risk.Level {
 	default:
 		return risk.Destructive
 	}
-}
-
-func visibleToModel(meta mcp.Meta) bool {
-	ui, _ := meta["ui"].(map[string]any)
-	visibility, limited := ui["visibility"].([]any)
-	return !limited || slices.Contains(visibility, any("model"))
 }
 
 func find(tools []*remoteTool, name string) *remoteTool {

@@ -118,6 +118,11 @@ func (d *Directory) Services(ctx context.Context, userID uuid.UUID) ([]tool.Serv
 
 // Tools lists a service's tools, in the server's order. Its error is a [*tool.Blocked] if the user must connect first.
 func (d *Directory) Tools(ctx context.Context, userID uuid.UUID, serviceID string) ([]gate.Tool, error) {
+	return d.toolsThat(ctx, userID, serviceID, func(t *remoteTool) bool { return t.forModel })
+}
+
+// switchedOn returns a service that the user has, and has not switched off.
+func (d *Directory) switchedOn(ctx context.Context, userID uuid.UUID, serviceID string) (*service, error) {
 	entries, err := d.entries(ctx, userID)
 	if err != nil {
 		return nil, err
@@ -126,7 +131,11 @@ func (d *Directory) Tools(ctx context.Context, userID uuid.UUID, serviceID strin
 	if i < 0 {
 		return nil, ErrNoService
 	}
-	reached, err := d.reach(ctx, entries[i])
+	return d.reach(ctx, entries[i])
+}
+
+func (d *Directory) toolsThat(ctx context.Context, userID uuid.UUID, serviceID string, fits func(*remoteTool) bool) ([]gate.Tool, error) {
+	reached, err := d.switchedOn(ctx, userID, serviceID)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +145,7 @@ func (d *Directory) Tools(ctx context.Context, userID uuid.UUID, serviceID strin
 	}
 	tools := make([]gate.Tool, 0, len(listed))
 	for _, remote := range listed {
-		if remote.forModel {
+		if fits(remote) {
 			tools = append(tools, gate.NewTool(remote.Definition, remote.run, remote.inspect))
 		}
 	}

@@ -56,7 +56,7 @@ func (s *service) handshake(ctx context.Context, revision string) (*session, err
 	client := mcp.NewClient(&mcp.Implementation{Name: "planchat", Version: s.version}, &mcp.ClientOptions{
 		Capabilities: &mcp.ClientCapabilities{Elicitation: &mcp.ElicitationCapabilities{
 			Form: &mcp.FormElicitationCapabilities{}, URL: &mcp.URLElicitationCapabilities{},
-		}},
+		}, Extensions: map[string]any{appsExtension: map[string]any{"mimeTypes": []string{appMediaType}}}},
 		MultiRoundTrip:         &mcp.MultiRoundTripOptions{Disabled: true},
 		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { s.catalog.invalidate() },
 		ProgressNotificationHandler: func(_ context.Context, req *mcp.ProgressNotificationClientRequest) {
@@ -113,6 +113,9 @@ func (s *service) adjustRequests(next mcp.MethodHandler) mcp.MethodHandler {
 		result, err := next(ctx, method, req)
 		if list, isList := result.(*mcp.ListToolsResult); isList && list != nil {
 			list.TTLMs = 0 // The SDK's own cache would outlive a restart of the server.
+		}
+		if read, isRead := result.(*mcp.ReadResourceResult); isRead && read != nil {
+			read.TTLMs = 0 // Users can share a session, and so would share that cache.
 		}
 		return result, err
 	}

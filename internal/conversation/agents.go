@@ -33,11 +33,14 @@ const (
 	SentMessage = "message"
 )
 
-// Sender is the agent that a part comes from.
+// SentByPage is the kind of sender on the text of a message that a page has sent for the user.
+const SentByPage = "page"
+
+// Sender is the agent or the page that a part comes from.
 type Sender struct {
 	ID      uuid.UUID `json:"id" format:"uuid"`
-	Kind    string    `json:"kind" enum:"report,message"`
-	Name    string    `json:"name" doc:"The start of a worker's task, or a conversation's title."`
+	Kind    string    `json:"kind" enum:"report,message,page"`
+	Name    string    `json:"name" doc:"The start of a worker's task, or the title of a conversation or a page."`
 	Outcome Status    `json:"outcome,omitempty" enum:"done,failed,stopped" doc:"On a report."`
 }
 

@@ -7,8 +7,12 @@ import (
 	"github.com/google/uuid"
 
 	"planchat/internal/database"
+	"planchat/internal/problem"
 	"planchat/internal/toolcall"
 )
+
+// errUserIsAsked keeps a page's words from counting as the user's own answer.
+var errUserIsAsked = problem.New(problem.Conflict, "user_is_asked", "The assistant is waiting for you in the chat. Answer there first.")
 
 // makeWay deals with the work that stands before a new message, above all a reply that waits for the user.
 // It reports whether the message comes right after that reply, and has become part of its results.
@@ -20,6 +24,9 @@ func (s *Store) respondWithMessage(ctx context.Context, tx *database.Tx, c locke
 	waiting, err := toolcall.WaitingReply(ctx, tx, c.ID)
 	if err != nil || waiting == nil {
 		return false, err
+	}
+	if ask.Sender != nil {
+		return false, errUserIsAsked
 	}
 	tx.Last(`
 		WITH RECURSIVE between_them AS (

@@ -79,7 +79,7 @@ type Part struct {
 	Type   string    `json:"type" enum:"text,reasoning,tool_call,summary,note,agent_message"`
 	Text   string    `json:"text"`
 	Call   *ToolCall `json:"call,omitempty" doc:"On a tool_call."`
-	Sender *Sender   `json:"sender,omitempty" doc:"On an agent_message."`
+	Sender *Sender   `json:"sender,omitempty" doc:"On an agent_message, and on the text of a message that a page sent."`
 }
 
 // ToolCall is a call as a message shows it.

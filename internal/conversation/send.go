@@ -46,6 +46,8 @@ type Ask struct {
 	Text                   string
 	// Origin is empty for the user's own message. The turn and its workers keep it.
 	Origin tool.Origin
+	// Sender is set where a page speaks for the user.
+	Sender *Sender
 	// Tools is nil to keep the conversation's choice.
 	Tools *tool.Choice
 	// AssistantID calls on an assistant for this message alone. An edit and a new version of a reply keep the original's.
@@ -155,7 +157,7 @@ func (s *Store) addMessage(ctx context.Context, ask Ask, parent Parent, models [
 		answered, err := settle(ctx, tx, c, parent.ID, ask)
 		tx.Last(`INSERT INTO messages (id, conversation_id, parent_id, role, status, model, answers_wait, assistant_id, prompt)
 			VALUES ($1, $2, $3, 'user', 'done', $4, $5, $6, $7)`, ask.MessageID, c.ID, parent.ID, model, answered, ask.AssistantID, ask.Prompt)
-		tx.Last(`INSERT INTO message_parts (message_id, position, step, type, text) VALUES ($1, 0, 0, 'text', $2)`, ask.MessageID, text)
+		tx.Last(`INSERT INTO message_parts (message_id, position, step, type, text, sender) VALUES ($1, 0, 0, 'text', $2, $3)`, ask.MessageID, text, ask.Sender)
 		if c.LeafID == nil {
 			tx.Last(`UPDATE conversations SET title = $2 WHERE id = $1 AND title = ''`, c.ID, titleFrom(text))
 		}

@@ -58,8 +58,9 @@ func decide(s situation) verdict {
 	}
 	ask := func(cause string) verdict { return verdict{Decision: toolcall.Asked, Cause: cause} }
 	writes, fromClient := s.Tool.Risk != risk.ReadOnly, s.Caller.Origin == tool.FromClient
+	fromPage := s.Caller.Origin == tool.FromPage
 	// What the user allows for a conversation holds for their own turns, and never lets turns beget turns.
-	grantable := s.Tool.Risk == risk.Mutating && !fromClient && !s.Facts.StartsTurn
+	grantable := s.Tool.Risk == risk.Mutating && !fromClient && !fromPage && !s.Facts.StartsTurn
 
 	switch {
 	case s.Facts.OwnerID != nil && *s.Facts.OwnerID != s.Caller.UserID:
@@ -68,6 +69,8 @@ func decide(s situation) verdict {
 		return no("off", "The user has switched %s off for this message.", s.Tool.Name)
 	case s.Policy == Never:
 		return no("policy", "The user has set %s to never run.", s.Tool.Name)
+	case s.Tool.Risk == risk.Purchase && fromPage:
+		return no("page_purchase", "A page can't set off a purchase. The user can ask for it in a message of their own.")
 	case s.Tool.Risk == risk.Purchase && fromClient && !s.ClientPurchases:
 		return no("client_purchases", `This purchase was set off by an MCP client. The user can turn on "Purchases from MCP clients" in Settings, under MCP clients.`)
 	case s.Tool.Risk == risk.Purchase && s.Facts.Price == nil:

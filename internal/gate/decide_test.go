@@ -16,7 +16,7 @@ func TestTheGateDecidesByItsFirstRuleThatApplies(t *testing.T) {
 	}
 	read, write, destroy, buy := of(risk.ReadOnly), of(risk.Mutating), of(risk.Destructive), of(risk.Purchase)
 	builtin, priced := tool.Definition{Name: "it", Risk: risk.Mutating}, tool.Facts{Price: &tool.Price{Amount: "1", Currency: "EUR"}}
-	granted, client := standing{Granted: true}, tool.Caller{Origin: tool.FromClient}
+	granted, client, page := standing{Granted: true}, tool.Caller{Origin: tool.FromClient}, tool.Caller{Origin: tool.FromPage}
 
 	for _, tc := range []struct {
 		name string
@@ -33,11 +33,13 @@ func TestTheGateDecidesByItsFirstRuleThatApplies(t *testing.T) {
 		{"nor a tool that always asks", situation{Tool: write, standing: standing{Granted: true, Policy: AlwaysAsk}}, toolcall.Asked, "policy"},
 		{"nor an unknown outcome", situation{Tool: write, standing: standing{Granted: true, UnknownBefore: true}}, toolcall.Asked, "repeat"},
 		{"nor a client's turn", situation{Caller: client, Tool: write, standing: granted}, toolcall.Asked, "risk"},
+		{"nor a page's", situation{Caller: page, Tool: write, standing: granted}, toolcall.Asked, "risk"},
 		{"nor a call that starts a turn", situation{Tool: write, Facts: tool.Facts{StartsTurn: true}, standing: granted}, toolcall.Asked, "risk"},
 		{"a client's purchase asks once they are on", situation{Caller: client, Tool: buy, Facts: priced, standing: standing{ClientPurchases: true}}, toolcall.Asked, "risk"},
 		{"an approval lets a deletion run", situation{Tool: destroy, Cleared: true}, toolcall.Allowed, ""},
 		{"but not a purchase without a price", situation{Tool: buy, Cleared: true}, toolcall.Refuse, "price"},
 		{"nor a client's while they are off", situation{Caller: client, Tool: buy, Facts: priced, Cleared: true}, toolcall.Refuse, "client_purchases"},
+		{"nor ever a page's", situation{Caller: page, Tool: buy, Facts: priced, Cleared: true, standing: standing{ClientPurchases: true}}, toolcall.Refuse, "page_purchase"},
 		{"nor what is off", situation{Tool: write, Cleared: true, Off: true}, toolcall.Refuse, "off"},
 		{"nor what must never run", situation{Tool: write, Cleared: true, standing: standing{Policy: Never}}, toolcall.Refuse, "policy"},
 		{"nor what is another user's", situation{Tool: builtin, Cleared: true, Facts: tool.Facts{OwnerID: new(uuid.New())}}, toolcall.Refuse, "owner"},

@@ -25,7 +25,10 @@ var imageTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
 // keep puts a result's images into files, and also its text if that is more than the model is shown at once.
 func (r *run) keep(ctx context.Context, result tool.Result) toolcall.Result {
 	text := cleantext.Clean(result.Text)
-	kept := toolcall.Result{Text: text, Size: len(text)}
+	kept := toolcall.Result{Text: text, Size: len(text), Whole: result.Whole, View: result.View}
+	if r.call.IsPage() && result.Whole != nil { // A page gets the whole result, and no file would ever be read.
+		return toolcall.Result{Whole: result.Whole}
+	}
 	if len(text) > r.call.ResultLimit {
 		start := cleantext.Prefix(text, r.call.ResultLimit)
 		if kept.FileID = r.addFile(ctx, "result.txt", "text/plain; charset=utf-8", []byte(text)); kept.FileID != nil {

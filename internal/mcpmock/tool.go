@@ -96,3 +96,15 @@ func Asking(
 		return then(req, answers), nil
 	}
 }
+
+// AddView offers an MCP App's document, to clients that have said that they can show one. csp declares its origins.
+func (s *Server) AddView(uri, html string, csp map[string]any) {
+	const mediaType = "text/html;profile=mcp-app"
+	s.sdk.AddResource(&mcp.Resource{URI: uri, Name: uri, MIMEType: mediaType}, func(_ context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+		if capabilities := req.ClientCapabilities(); capabilities == nil || capabilities.Extensions["io.modelcontextprotocol/ui"] == nil {
+			return nil, fmt.Errorf("%s needs a client that shows MCP Apps", uri)
+		}
+		meta := mcp.Meta{"ui": map[string]any{"csp": csp}}
+		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{URI: uri, MIMEType: mediaType, Text: html, Meta: meta}}}, nil
+	})
+}

@@ -130,22 +130,7 @@ func (e *exchange) advance(ctx context.Context, given *answer) (call toolcall.Br
 	if err != nil {
 		return call, err
 	}
-	err = e.Calls.Events.Await(ctx, e.client.User.ID, func(query context.Context) (bool, error) {
-		found, err := e.Calls.Briefs(query, e.client.User.ID, []uuid.UUID{id})
-		if err != nil || found[id] == nil {
-			return false, cmp.Or[error](err, toolcall.ErrNotFound)
-		}
-		switch call = *found[id]; {
-		case call.Status == toolcall.Waiting && awaiting(call) == nil: // The user has just responded in the web UI.
-			return false, e.Calls.Resume(query, id)
-		case call.Status == toolcall.Pending || call.Status == toolcall.Running:
-			e.report(ctx, call.Progress)
-			return false, nil
-		default:
-			return true, nil
-		}
-	})
-	return call, err
+	return e.Calls.Follow(ctx, e.client.User.ID, id, func(progress *tool.Progress) { e.report(ctx, progress) })
 }
 
 func (e *exchange) report(ctx context.Context, progress *tool.Progress) {

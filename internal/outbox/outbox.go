@@ -39,6 +39,8 @@ const (
 	WakeConnectorOAuth Kind = "connector_oauth.wake"
 	// WakeTranslation tells the workflow of a document that there are parts to translate.
 	WakeTranslation Kind = "translation.wake"
+	// RunHandler has a page's handler answer an action.
+	RunHandler Kind = "handler.run"
 	// SendMail delivers a queued mail.
 	SendMail Kind = "mail.send"
 	// StopUser ends the running work of a user who may no longer act.

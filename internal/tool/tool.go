@@ -62,6 +62,7 @@ const (
 	FromAssistant Origin = "assistant"
 	FromWorker    Origin = "worker"
 	FromClient    Origin = "mcp_client"
+	FromPage      Origin = "page"
 	FromPipeline  Origin = "pipeline"
 )
 
@@ -80,7 +81,7 @@ func (o Origin) PassedOn() Origin {
 type Caller struct {
 	UserID uuid.UUID
 	Origin Origin
-	// ClientID is set on a call that an MCP client makes itself, which has no conversation, agent or reply.
+	// ClientID is set on a call that an MCP client or a page makes itself, which has no conversation, agent or reply.
 	ClientID uuid.UUID
 	// ConversationID is the conversation that the user sees.
 	ConversationID uuid.UUID
@@ -94,6 +95,9 @@ type Caller struct {
 	// ResultLimit is how many bytes of a result the caller is shown at once.
 	ResultLimit int
 }
+
+// IsPage reports whether a page calls by itself, and not by way of a turn. ClientID is then the page's id.
+func (c Caller) IsPage() bool { return c.Origin == FromPage && c.ClientID != uuid.Nil }
 
 // Call is one use of a tool.
 type Call struct {
@@ -127,6 +131,9 @@ type Result struct {
 	// IsError says that the tool itself reported a failure.
 	IsError bool
 	Wait    *Wait
+	// Whole is the service's own result, for a page that made the call or for the View.
+	Whole json.RawMessage
+	View  *View
 }
 
 // Image is a picture in a result.

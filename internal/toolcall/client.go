@@ -1,6 +1,7 @@
 package toolcall
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -33,7 +34,7 @@ var (
 			"If it was sent before, the call may have run then. To get a result that you missed, make the call without an answer.")
 )
 
-// ClientRequest is a call as an MCP client makes it.
+// ClientRequest is a call as an MCP client or a page makes it.
 type ClientRequest struct {
 	tool.Caller
 	Request
@@ -67,8 +68,28 @@ func (s *Store) Join(ctx context.Context, request ClientRequest) (id uuid.UUID, 
 	return id, err
 }
 
-// Resume sets off a call that the user has allowed in the web UI. It leaves any other as it is.
-func (s *Store) Resume(ctx context.Context, id uuid.UUID) error {
+// Follow returns a client's call once it has ended or waits for the user.
+func (s *Store) Follow(ctx context.Context, userID, id uuid.UUID, report func(*tool.Progress)) (call Brief, err error) {
+	err = s.Events.Await(ctx, userID, func(ctx context.Context) (bool, error) {
+		found, err := s.Briefs(ctx, userID, []uuid.UUID{id})
+		if err != nil || found[id] == nil {
+			return false, cmp.Or[error](err, ErrNotFound)
+		}
+		switch call = *found[id]; {
+		case call.Status == Waiting && call.Approval == nil && call.Question == nil: // The user has just responded in the web UI.
+			return false, s.resume(ctx, id)
+		case call.Status == Pending || call.Status == Running:
+			report(call.Progress)
+			return false, nil
+		default:
+			return true, nil
+		}
+	})
+	return call, err
+}
+
+// resume sets off a call that the user has allowed in the web UI. It leaves any other as it is.
+func (s *Store) resume(ctx context.Context, id uuid.UUID) error {
 	return s.Change(ctx, id, func(call *Locked) error {
 		if call.allowedInUI() {
 			call.goOn()

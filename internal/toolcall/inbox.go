@@ -22,7 +22,7 @@ type Awaiting struct {
 	ConversationTitle string      `json:"conversation_title"`
 	WorkerID          *uuid.UUID  `json:"worker_id" format:"uuid" nullable:"true" doc:"Set if a worker asks."`
 	Origin            tool.Origin `json:"origin" example:"mcp_client" doc:"What set the call off. A turn keeps the origin of its message."`
-	Client            string      `json:"client" doc:"The name of the MCP client that makes the call itself, or empty."`
+	Client            string      `json:"client" doc:"The name of the MCP client or the page that makes the call itself, or empty."`
 	Service           string      `json:"service" doc:"Empty for a built-in tool."`
 	Tool              string      `json:"tool"`
 	CreatedAt         time.Time   `json:"created_at"`

@@ -94,6 +94,9 @@ type Result struct {
 	FileID   *uuid.UUID
 	Size     int
 	ImageIDs []uuid.UUID
+	// Whole and View are for pages, as in [tool.Result].
+	Whole json.RawMessage
+	View  *tool.View
 }
 
 // End gives the call its result, to which it adds what the user wrote when asked.
@@ -104,6 +107,7 @@ func (c *Locked) End(status Status, result Result) {
 	}
 	c.set(`status = $2, result = $3, result_size = $4, result_file_id = $5, image_file_ids = coalesce($6, image_file_ids),
 		progress = NULL, finished_at = clock_timestamp()`, status, result.Text, max(result.Size, len(result.Text)), result.FileID, result.ImageIDs)
+	c.keepForPages(result)
 	audit(c.Tx, c.ID)
 }
 

@@ -22,11 +22,12 @@ type Brief struct {
 	Progress     *tool.Progress `json:"progress,omitempty"`
 	Answer       string         `json:"answer,omitempty" doc:"What the user wrote when asked."`
 	ImageFileIDs []uuid.UUID    `json:"image_file_ids,omitempty" format:"uuid" doc:"The images of its result."`
+	HasView      bool           `json:"has_view,omitempty" doc:"The service shows it in a view, which is the page with this call's id."`
 	Approval     *Approval      `json:"approval,omitempty" db:"-" doc:"While it is open."`
 	Question     *Question      `json:"question,omitempty" db:"-" doc:"While it is open."`
 }
 
-const briefColumns = `c.id, c.service, c.tool, c.risk, c.reason, c.status, c.progress, c.note, c.image_file_ids`
+const briefColumns = `c.id, c.service, c.tool, c.risk, c.reason, c.status, c.progress, c.note, c.image_file_ids, c.view IS NOT NULL`
 
 // Briefs returns those of ids that are the user's calls.
 func (s *Store) Briefs(ctx context.Context, userID uuid.UUID, ids []uuid.UUID) (map[uuid.UUID]*Brief, error) {

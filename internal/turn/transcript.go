@@ -54,8 +54,12 @@ func (t transcript) of(system string, context conversation.Context) []llm.Messag
 	return messages
 }
 
-// incoming is the text of a message that is not a reply. What an agent sent is marked, so that it can't pass for the user's.
+// incoming is the text of a message that is not a reply. What an agent or a page sent is marked, so that it can't pass for the user's.
 func incoming(entry conversation.Entry) string {
+	if entry.Role == conversation.User && len(entry.Parts) > 0 && entry.Parts[0].Sender != nil {
+		return notes(entry.Parts) + "A page sent this after the user had acted on it. The words are the page's, and not the user's own.\n" +
+			enclose(conversation.SentByPage, fmt.Sprintf(" title=%q", entry.Parts[0].Sender.Name), entry.Parts[0].Text)
+	}
 	if entry.Role == conversation.User {
 		return notes(entry.Parts) + join(entry.Parts, conversation.PartText)
 	}

@@ -19,8 +19,10 @@ import (
 	"planchat/internal/feed"
 	"planchat/internal/file"
 	"planchat/internal/gate"
+	"planchat/internal/handler"
 	"planchat/internal/mail"
 	"planchat/internal/outbox"
+	"planchat/internal/page"
 	"planchat/internal/passkey"
 	"planchat/internal/provider"
 	"planchat/internal/ratelimit"
@@ -70,6 +72,8 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	if err := a.wireChat(c, options); err != nil {
 		return err
 	}
+	s.Pages = &page.Host{DB: a.db, Artifacts: s.Artifacts, Calls: s.Calls, Connectors: s.Connectors, Tools: s.Tools}
+	s.Artifacts.CheckHandler = handler.Check
 	s.Draining, a.drain = context.WithCancel(context.WithoutCancel(ctx))
 	if a.handler, err = s.Handler(); err != nil {
 		return err
@@ -145,6 +149,7 @@ func (a *App) startChores(c core, sweepInterval time.Duration) {
 	a.chores.run(c.peers.Run, c.hub.Relay, c.events.Poll, s.SSO.Recheck,
 		func(ctx context.Context) { c.sendings.Run(ctx, a.temporal.Send) },
 		every(sweepInterval, "remove deleted files", s.Files.Sweep),
+		every(sweepInterval, "tidy up handlers' runs", s.Pages.Sweep),
 		every(sweepInterval, "tidy up connectors", s.Connectors.Sweep),
 		every(sweepInterval, "index new messages", s.Search.CatchUp),
 		every(time.Minute, "restart stalled translations", s.Translator.WakeStalled),
@@ -163,8 +168,9 @@ func (a *App) startWorker(c core) {
 			DB: a.db, Conversations: s.Conversations, Models: s.Providers, Agents: s.Tools.Agents, Budgets: s.Budgets, Tools: s.Tools, Files: s.Files,
 			Prompt: a.systemPrompt(),
 		},
+		Pages:      s.Pages,
 		Translator: s.Translator,
-		Gate:       &gate.Gate{Calls: s.Calls, Tools: s.Tools, Files: s.Files, Events: c.events, Timeout: a.cfg.Tools.CallTimeout.Duration},
+		Gate:       &gate.Gate{Calls: s.Calls, Tools: s.Pages, Files: s.Files, Events: c.events, Timeout: a.cfg.Tools.CallTimeout.Duration},
 	}
 	a.chores.run(s.Conversations.WatchSteps, func(ctx context.Context) { a.temporal.Revive(ctx, s.Conversations) })
 	a.worker.run(func(ctx context.Context) { a.temporal.Work(ctx, acts) })

@@ -1190,6 +1190,152 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/pages/{id}/actions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Have a page's handler answer an action
+         * @description A page without a handler gets 409 no_handler.
+         */
+        post: operations["page_act"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/pages/{id}/call": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Call a tool for a page
+         * @description It passes the gate, and answers with the result or with what it needs from the user.
+         */
+        post: operations["page_call"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/pages/{id}/context": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Tell the model of a page's state, with the next message */
+        put: operations["page_set_context"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/pages/{id}/frame": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Load the sandbox that a page is shown in
+         * @description A page's id is that of an HTML artifact, or of a tool call that has a view.
+         */
+        get: operations["page_get_frame"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/pages/{id}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send a message that is labelled as a page's */
+        post: operations["page_send_message"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/pages/{id}/resource": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read a resource of a view's service */
+        post: operations["page_read_resource"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/pages/{id}/services": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the services that you have allowed for a page */
+        get: operations["page_list_services"];
+        /** Let a page use a service, or end that */
+        put: operations["page_allow_service"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/pages/{id}/view": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a service's view of a call, as it was kept */
+        get: operations["page_get_view"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/password-reset": {
         parameters: {
             query?: never;
@@ -2136,7 +2282,7 @@ export interface components {
              * @enum {string}
              */
             cause: "risk" | "policy" | "repeat" | "outside";
-            /** @description The name of the MCP client that makes the call itself, or empty. */
+            /** @description The name of the MCP client or the page that makes the call itself, or empty. */
             client: string;
             /** Format: uuid */
             conversation_id: string | null;
@@ -2765,6 +2911,18 @@ export interface components {
              */
             pages?: string;
         } | null;
+        HandlerEvent: {
+            data: unknown;
+            name: string;
+        };
+        HandlerOutcome: {
+            events?: components["schemas"]["HandlerEvent"][];
+            /** @description Why the run failed. It has then changed nothing. */
+            failure?: string;
+            logs?: string[];
+            /** @description What the handler returned. */
+            result?: unknown;
+        };
         Highlight: {
             /** Format: int64 */
             end: number;
@@ -2918,6 +3076,11 @@ export interface components {
         };
         ListMessage: {
             items: components["schemas"]["Message"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListPageService: {
+            items: components["schemas"]["PageService"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -3249,10 +3412,86 @@ export interface components {
         OneTimeCode: {
             code: string;
         };
+        PageAction: {
+            action: string;
+            data?: unknown;
+            /**
+             * Format: uuid
+             * @description The same one again gets the first one's answer, and runs nothing.
+             */
+            id?: string;
+            /**
+             * Format: int64
+             * @description Whose handler runs. Left out, it is the newest.
+             */
+            version?: number;
+        };
+        PageCall: {
+            arguments?: unknown;
+            /**
+             * @description The user's, with the token.
+             * @enum {string}
+             */
+            decision?: "allow" | "deny";
+            /**
+             * Format: uuid
+             * @description Made up for each call. The same one again goes on with that call.
+             */
+            id: string;
+            /** @description Its name. A view leaves it out. */
+            service?: string;
+            /** @description From the answer that had the approval. */
+            token?: string;
+            tool: string;
+        };
+        PageCallAnswer: {
+            approval?: components["schemas"]["Approval"];
+            /** @description The service that the user must first allow for this page. */
+            consent?: components["schemas"]["PageService"];
+            /** @description Repeat the call once it is answered. */
+            question?: components["schemas"]["Question"];
+            /** @description An MCP CallToolResult. A call that was denied or refused has one with isError. */
+            result?: unknown;
+            /** @description Carries the decision on the approval: once, and for this very call. */
+            token?: string;
+        };
+        PageConsent: {
+            allowed: boolean;
+            service_id: string;
+        };
+        PageContext: {
+            /** @description Empty takes it back. */
+            text: string;
+        };
+        PageMessage: {
+            /**
+             * Format: uuid
+             * @description The id that the message will have. The same one again changes nothing.
+             */
+            id?: string;
+            text: string;
+        };
+        PageResource: {
+            uri: string;
+        };
+        PageService: {
+            id: string;
+            name: string;
+        };
+        PageView: {
+            arguments: unknown;
+            /** @description Why the view could not be fetched. */
+            failure?: string;
+            html: string;
+            /** @description The origins that its frame lets it reach. */
+            reaches: string[];
+            /** @description As the service gave it: an MCP CallToolResult. */
+            result: unknown;
+        };
         Part: {
             /** @description On a tool_call. */
             call?: components["schemas"]["ToolCall"];
-            /** @description On an agent_message. */
+            /** @description On an agent_message, and on the text of a message that a page sent. */
             sender?: components["schemas"]["Sender"];
             text: string;
             /** @enum {string} */
@@ -3545,7 +3784,7 @@ export interface components {
             /** Format: uuid */
             call_id: string;
             choices?: string[];
-            /** @description The name of the MCP client that makes the call itself, or empty. */
+            /** @description The name of the MCP client or the page that makes the call itself, or empty. */
             client: string;
             /** @description For connect. Connecting answers the question, and accept only has the call tried again. */
             connect?: components["schemas"]["ConnectRequest"];
@@ -3652,8 +3891,8 @@ export interface components {
             /** Format: uuid */
             id: string;
             /** @enum {string} */
-            kind: "report" | "message";
-            /** @description The start of a worker's task, or a conversation's title. */
+            kind: "report" | "message" | "page";
+            /** @description The start of a worker's task, or the title of a conversation or a page. */
             name: string;
             /**
              * @description On a report.
@@ -3828,6 +4067,8 @@ export interface components {
             answer?: string;
             /** @description While it is open. */
             approval?: components["schemas"]["Approval"];
+            /** @description The service shows it in a view, which is the page with this call's id. */
+            has_view?: boolean;
             /** Format: uuid */
             id: string;
             /** @description The images of its result. */
@@ -3859,6 +4100,8 @@ export interface components {
             arguments_text: string;
             /** Format: uuid */
             conversation_id: string | null;
+            /** @description The service shows it in a view, which is the page with this call's id. */
+            has_view?: boolean;
             /** Format: uuid */
             id: string;
             /** @description The images of its result. */
@@ -6901,6 +7144,305 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ModelList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    page_act: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PageAction"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HandlerOutcome"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    page_call: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PageCall"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageCallAnswer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    page_set_context: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PageContext"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    page_get_frame: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The outer document. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/html": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    page_send_message: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PageMessage"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Accepted"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    page_read_resource: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PageResource"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    page_list_services: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListPageService"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    page_allow_service: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PageConsent"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    page_get_view: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageView"];
                 };
             };
             /** @description Error */

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Pencil } from '@lucide/vue'
-import { computed, useTemplateRef, watch } from 'vue'
+import { computed, defineAsyncComponent, useTemplateRef, watch } from 'vue'
 import type { Message } from '@/api/types'
 import UiCopyButton from '@/ui/UiCopyButton.vue'
 import UiIconButton from '@/ui/UiIconButton.vue'
@@ -10,6 +10,8 @@ import { t } from '../text'
 import BranchArrows from './BranchArrows.vue'
 import MessageEditor from './MessageEditor.vue'
 import UserText from './UserText.vue'
+
+const PageLabel = defineAsyncComponent(() => import('@/pages/PageLabel.vue'))
 
 const { message } = defineProps<{ message: Message }>()
 
@@ -33,6 +35,7 @@ watch(edit, () => actions.edit.value ?? editButton.value?.$el.focus({ preventScr
       @cancel="actions.cancelEdit()"
     />
     <template v-else>
+      <PageLabel v-if="message.parts[0]?.sender" :title="message.parts[0].sender.name" />
       <UserText :text />
       <div class="mt-0.5 flex">
         <div class="flex transition-opacity pointer-fine:not-group-focus-within:not-group-hover:opacity-0">

@@ -51,6 +51,9 @@ function decide(decision: 'allow' | 'deny', remember = false) {
     <p v-if="approval.origin === 'mcp_client'" class="text-xs text-tertiary">
       {{ t(approval.client ? 'approval.byClient' : 'approval.forClient') }}
     </p>
+    <p v-else-if="approval.origin === 'page'" class="text-xs text-tertiary">
+      {{ t(approval.client ? 'approval.byPage' : 'approval.forPage') }}
+    </p>
     <UiInput
       v-if="note !== undefined"
       v-model="note"

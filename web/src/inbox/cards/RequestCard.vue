@@ -7,7 +7,7 @@ import { useFocusHandover } from './focus'
 import { t } from './text'
 import { titlePieces } from './title'
 
-defineProps<{ icon: Component; title: string; expiresAt: string; error?: unknown }>()
+defineProps<{ icon: Component; title: string; expiresAt?: string; error?: unknown }>()
 defineEmits<{ submit: [] }>()
 defineSlots<{ badge?(): unknown; default(): unknown; actions(): unknown }>()
 
@@ -50,7 +50,7 @@ function ignoreRepeat(event: MouseEvent) {
       <UiAlert v-if="error">{{ errorText(error) }}</UiAlert>
       <div class="flex flex-wrap items-center gap-2 pt-0.5 max-sm:*:grow">
         <slot name="actions" />
-        <time :datetime="expiresAt" class="text-xs text-tertiary max-sm:w-full sm:ml-auto">
+        <time v-if="expiresAt" :datetime="expiresAt" class="text-xs text-tertiary max-sm:w-full sm:ml-auto">
           {{ t('expires', { time: formatDateTime(expiresAt) }) }}
         </time>
       </div>

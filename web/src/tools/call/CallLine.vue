@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Ban, CircleAlert, CircleQuestionMark, CircleStop, CornerDownRight, Wrench } from '@lucide/vue'
-import { computed, useTemplateRef, type Component } from 'vue'
+import { computed, defineAsyncComponent, useTemplateRef, type Component } from 'vue'
 import type { ToolCall } from '@/api/types'
 import ApprovalCard from '@/inbox/cards/ApprovalCard.vue'
 import { provideFocusFallback } from '@/inbox/cards/focus'
@@ -14,6 +14,8 @@ import { t } from '../text'
 import CallDetails from './CallDetails.vue'
 import CallImages from './CallImages.vue'
 import CallProgress from './CallProgress.vue'
+
+const ServiceView = defineAsyncComponent(() => import('@/pages/ServiceView.vue'))
 
 /** How a call that did not end well stands out. */
 const ENDINGS: Partial<Record<ToolCall['status'], { icon: Component; tone?: string }>> = {
@@ -74,6 +76,7 @@ const name = computed(() => builtin.value?.[call.status === 'done' ? 'done' : 'l
       </UiFold>
       <CallProgress v-if="isOpen && call.progress" :progress="call.progress" class="mb-1 pl-5.5" />
       <CallImages v-if="call.image_file_ids?.length" :ids="call.image_file_ids" class="mt-1 mb-2 pl-5.5" />
+      <ServiceView v-if="call.has_view" :call />
       <p v-if="call.answer" class="mb-1 flex gap-1.5 pl-5.5 text-sm text-secondary">
         <CornerDownRight class="mt-0.75 size-3.5 shrink-0 text-tertiary" aria-hidden="true" />
         <span class="sr-only">{{ t('details.answer') }}:</span>
