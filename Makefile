@@ -20,8 +20,8 @@ UI           := web/dist/app/index.html
 # Folders count too: removing a file changes nothing else.
 UI_SOURCES   := $(shell find web/src web/public ! -name '*.test.ts' ! -name '* *') web/index.html web/vite.config.ts web/lucide.plugin.ts
 
-# These hold the Temporal server, which takes minutes to compile or analyse anew.
-HEAVY := ./cmd/planchat ./temporal/embedded
+# These hold the Temporal server and its UI, which take minutes to compile or analyse anew.
+HEAVY := ./cmd/planchat ./temporal/embedded ./temporal/webui
 LIGHT  = $(filter-out $(HEAVY),$(patsubst planchat/%,./%,$(shell go list -e -find -tags '$(1)' ./...)))
 # Tests pass -vet=off, since the linters run vet and it would analyse every dependency again.
 # These drive bin/planchat, so the race detector would see only the test itself.

@@ -29,6 +29,7 @@ import (
 	"planchat/internal/search"
 	"planchat/internal/sso"
 	"planchat/internal/team"
+	"planchat/internal/telemetry"
 	"planchat/internal/toolbox"
 	"planchat/internal/toolcall"
 	"planchat/internal/totp"
@@ -64,6 +65,8 @@ type Server struct {
 	Health        Health
 	// UI holds the built web app.
 	UI fs.FS
+	// TemporalUI is served to admins at /temporal/.
+	TemporalUI http.Handler
 	// Draining ends when the server is about to stop, and the event streams with it.
 	Draining context.Context //nolint:containedctx // It is the server's lifetime, not a request's.
 
@@ -78,7 +81,7 @@ func (s *Server) Handler() (http.Handler, error) {
 		return nil, err
 	}
 	router := chi.NewRouter()
-	router.Use(recoverPanics, securityHeaders, s.findClientAddress, s.refuseForeignHosts, sameOrigin, limitRequestSize)
+	router.Use(telemetry.Requests, recoverPanics, securityHeaders, s.findClientAddress, s.refuseForeignHosts, sameOrigin, limitRequestSize)
 	s.Health.mount(router)
 	ui := newUI(s.UI)
 	router.Route(basePath, func(v1 chi.Router) {
@@ -93,6 +96,7 @@ func (s *Server) Handler() (http.Handler, error) {
 	s.mountConnections(router)
 	router.Get(file.LinkRoute, s.serveLinkedFile)
 	router.Head(file.LinkRoute, s.serveLinkedFile)
+	s.mountTemporalUI(router)
 	router.Get("/logo", s.serveLogo)
 	router.NotFound(ui.ServeHTTP)
 	return router, nil

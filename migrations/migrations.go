@@ -4,7 +4,9 @@ package migrations
 import (
 	"context"
 	"embed"
+	"errors"
 	"fmt"
+	"io/fs"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
@@ -16,6 +18,27 @@ import (
 //
 //go:embed *.sql
 var Files embed.FS
+
+// ErrNewerSchema means that a later planchat has migrated the database.
+var ErrNewerSchema = errors.New("the schema is from a newer planchat")
+
+// Pending counts the migrations that [Apply] would run, and changes nothing.
+func Pending(ctx context.Context, pool *pgxpool.Pool) (int, error) {
+	names, err := fs.Glob(Files, "*.sql")
+	if err != nil {
+		return 0, err
+	}
+	var begun bool
+	if err := pool.QueryRow(ctx, `SELECT to_regclass('goose_db_version') IS NOT NULL`).Scan(&begun); err != nil || !begun {
+		return len(names), err
+	}
+	var applied int
+	err = pool.QueryRow(ctx, `SELECT count(*) FROM goose_db_version WHERE version_id > 0`).Scan(&applied)
+	if err == nil && applied > len(names) {
+		err = ErrNewerSchema
+	}
+	return len(names) - applied, err
+}
 
 // Apply brings the schema up to date and returns how many migrations that took.
 // Processes that start together take turns.

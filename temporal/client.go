@@ -9,15 +9,19 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"log/slog"
 	"sync/atomic"
 	"time"
 
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/interceptor"
 
 	"planchat/internal/config"
+	"planchat/internal/database"
 )
+
+// ErrNoWorker means that Temporal answers, and nobody takes its tasks.
+var ErrNoWorker = errors.New("no worker is running")
 
 // Tuning overrides what tests need to be smaller. The zero value is production.
 type Tuning struct {
@@ -30,14 +34,19 @@ type Tuning struct {
 // Client is the connection to Temporal.
 type Client struct {
 	sdk       client.Client
+	namespace string
 	taskQueue string
+	labels    *labels
 	tuning    Tuning
 	working   atomic.Bool
 }
 
 // NewClient returns a client that connects when it is first used.
-func NewClient(cfg config.Config, tuning Tuning) (*Client, error) {
-	options := client.Options{HostPort: cfg.Temporal.Address, Namespace: cfg.Temporal.Namespace, Logger: sdkLogger{}}
+func NewClient(cfg config.Config, db *database.DB, tuning Tuning) (*Client, error) {
+	labels := newLabels(db)
+	options := client.Options{
+		HostPort: cfg.Temporal.Address, Namespace: cfg.Temporal.Namespace, Logger: sdkLogger{}, Interceptors: []interceptor.ClientInterceptor{labels},
+	}
 	if cfg.Temporal.TLS {
 		options.ConnectionOptions.TLS = &tls.Config{MinVersion: tls.VersionTLS12}
 	} else {
@@ -52,7 +61,7 @@ func NewClient(cfg config.Config, tuning Tuning) (*Client, error) {
 	}
 	tuning.IdleTimeout = cmp.Or(tuning.IdleTimeout, 10*time.Minute)
 	tuning.StalledAfter = cmp.Or(tuning.StalledAfter, 30*time.Second)
-	return &Client{sdk: sdk, taskQueue: cfg.Temporal.TaskQueue, tuning: tuning}, nil
+	return &Client{sdk: sdk, namespace: cfg.Temporal.Namespace, labels: labels, taskQueue: cfg.Temporal.TaskQueue, tuning: tuning}, nil
 }
 
 // Close ends the connection.
@@ -65,16 +74,7 @@ func (c *Client) Ready(ctx context.Context) error {
 		return fmt.Errorf("ask Temporal for its workers: %w", err)
 	}
 	if len(queue.GetPollers()) == 0 && !c.working.Load() {
-		return errors.New("no worker is running")
+		return ErrNoWorker
 	}
 	return nil
 }
-
-// sdkLogger moves all but the SDK's errors to the debug level. It logs each failed poll and
-// retried activity, where planchat logs once that something is wrong.
-type sdkLogger struct{}
-
-func (sdkLogger) Debug(string, ...any)            {}
-func (sdkLogger) Info(message string, kv ...any)  { slog.Debug(message, kv...) }
-func (sdkLogger) Warn(message string, kv ...any)  { slog.Debug(message, kv...) }
-func (sdkLogger) Error(message string, kv ...any) { slog.Error(message, kv...) }

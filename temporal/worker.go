@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"time"
 
+	"go.temporal.io/sdk/interceptor"
 	"go.temporal.io/sdk/worker"
 
 	"planchat/activities"
@@ -24,6 +25,7 @@ var workerOptions = worker.Options{
 	// Time for running activities to save their text and hand their step back.
 	WorkerStopTimeout:        5 * time.Second,
 	DeadlockDetectionTimeout: 5 * time.Second,
+	Interceptors:             []interceptor.WorkerInterceptor{&tagActivities{}},
 }
 
 // Work runs the workflows and activities until ctx ends. It waits for Temporal if that is not up yet.

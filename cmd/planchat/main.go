@@ -14,6 +14,7 @@ import (
 
 	"planchat/internal/config"
 	"planchat/internal/provider"
+	"planchat/internal/telemetry"
 )
 
 // version is set by the Makefile.
@@ -48,6 +49,7 @@ func rootCommand() *cobra.Command {
 	root.PersistentFlags().StringVar(&flags.DataDir, "data-dir", "", "data `directory` (default ~/.local/share/planchat, as root /var/lib/planchat)")
 	root.AddCommand(
 		serveCommand(&flags), workerCommand(&flags), servicesCommand(&flags), migrateCommand(&flags),
+		doctorCommand(&flags), backupCommand(&flags), restoreCommand(&flags),
 		group("user", "Manage accounts", userAddCommand(&flags), userResetCommand(&flags)),
 		group("key", "Manage the encryption key", keyRotateCommand(&flags)),
 		group("token", "Manage API tokens", tokenCreateCommand(&flags)),
@@ -85,7 +87,7 @@ func (f *flags) load() (config.Config, error) {
 	}
 	var level slog.Level
 	err = level.UnmarshalText([]byte(cfg.Server.LogLevel))
-	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level})))
+	slog.SetDefault(telemetry.NewLogger(os.Stderr, cfg.Server.LogFormat, level))
 	return cfg, err
 }
 
@@ -96,6 +98,11 @@ func (f *flags) untilStopped(run func(context.Context, config.Config) error) fun
 		if err != nil {
 			return err
 		}
+		stopTracing, err := telemetry.StartTracing(cmd.Context(), cfg, version)
+		if err != nil {
+			return err
+		}
+		defer stopTracing()
 		if err := run(cmd.Context(), cfg); cmd.Context().Err() == nil {
 			return err
 		}

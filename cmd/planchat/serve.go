@@ -5,11 +5,13 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
 	"planchat/cmd/planchat/app"
 	"planchat/internal/config"
+	"planchat/temporal/webui"
 )
 
 func serveCommand(flags *flags) *cobra.Command {
@@ -33,7 +35,7 @@ func serve(ctx context.Context, cfg config.Config, opts app.Options) error {
 	if err := app.CheckAgents(cfg); err != nil {
 		return err
 	}
-	listener, address, err := listen(ctx, cfg.Server.Listen)
+	listener, address, err := listen(ctx, cfg.Server.Listen, "--listen")
 	if err != nil {
 		return err
 	}
@@ -41,16 +43,25 @@ func serve(ctx context.Context, cfg config.Config, opts app.Options) error {
 	cfg.Server.Listen = address
 	cfg.Auth.ExternalURL = cmp.Or(cfg.Auth.ExternalURL, config.URLOf(address))
 
+	var current atomic.Pointer[app.App]
+	stopMetrics, err := serveMetrics(ctx, cfg.Telemetry.MetricsListen, &current)
+	if err != nil {
+		return err
+	}
+	defer stopMetrics()
+
 	services, err := startServices(ctx, &cfg)
 	if err != nil {
 		return err
 	}
 	defer services.stop()
+	opts.TemporalUI = webui.New(cfg)
 	application, err := startApp(ctx, cfg, opts)
 	if err != nil {
 		return err
 	}
 	defer application.Close()
+	current.Store(application)
 	setupLink, err := application.SetupLink(ctx)
 	if err != nil {
 		return err

@@ -19,16 +19,18 @@ import (
 )
 
 func workerCommand(flags *flags) *cobra.Command {
-	var healthAddress string
+	var healthAddress, metricsAddress string
 	cmd := &cobra.Command{
 		Use:   "worker",
 		Short: "Answer messages for servers that share its data directory, or its PostgreSQL and Temporal",
 		Args:  cobra.NoArgs,
 		RunE: flags.untilStopped(func(ctx context.Context, cfg config.Config) error {
+			cfg.Telemetry.MetricsListen = cmp.Or(metricsAddress, cfg.Telemetry.MetricsListen)
 			return work(ctx, cfg, healthAddress)
 		}),
 	}
 	cmd.Flags().StringVar(&healthAddress, "listen", "", "`address` for /healthz and /readyz (default none)")
+	cmd.Flags().StringVar(&metricsAddress, "metrics-listen", "", "`address` for /metrics (default [telemetry] metrics_listen)")
 	return cmd
 }
 
@@ -40,8 +42,13 @@ func work(ctx context.Context, cfg config.Config, healthAddress string) error {
 		return err
 	}
 	var w worker
+	stopMetrics, err := serveMetrics(ctx, cfg.Telemetry.MetricsListen, &w.current)
+	if err != nil {
+		return err
+	}
+	defer stopMetrics()
 	if healthAddress != "" {
-		listener, address, err := listen(ctx, healthAddress)
+		listener, address, err := listen(ctx, healthAddress, "--listen")
 		if err != nil {
 			return err
 		}

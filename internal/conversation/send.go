@@ -15,6 +15,7 @@ import (
 	"planchat/internal/event"
 	"planchat/internal/outbox"
 	"planchat/internal/problem"
+	"planchat/internal/telemetry"
 	"planchat/internal/tool"
 )
 
@@ -185,6 +186,7 @@ func (s *Store) accept(ctx context.Context, ask Ask, key uuid.UUID, models []str
 			if err := addQuestion(tx, c, model); err != nil {
 				return err
 			}
+			telemetry.HandOn(ctx, tx, c.UserID, accepted.ReplyID)
 			s.queueChosenReply(tx, c, ask, accepted, model)
 			return nil
 		})

@@ -12,6 +12,13 @@ import (
 	"path/filepath"
 )
 
+// What a directory holds that can't be made anew.
+const (
+	PostgresFolder = "postgres"
+	FilesFolder    = "files"
+	KeyFile        = "encryption.key"
+)
+
 // Dir is the absolute path of a data directory.
 type Dir string
 

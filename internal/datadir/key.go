@@ -11,25 +11,22 @@ import (
 	"planchat/internal/secret"
 )
 
-const (
-	keyFile = "encryption.key"
-	// nextKeyFile holds a new key from before the database is changed to it, so that a crash can't lose it.
-	nextKeyFile = "encryption.key.next"
-)
+// nextKeyFile holds a new key from before the database is changed to it, so that a crash can't lose it.
+const nextKeyFile = "encryption.key.next"
 
 // EncryptionKey returns the directory's key, and makes it on first use.
 // Only the server that has claimed the directory can be the first.
-func (d Dir) EncryptionKey() (string, error) { return d.key(keyFile) }
+func (d Dir) EncryptionKey() (string, error) { return d.key(KeyFile) }
 
 // HasEncryptionKey reports whether the directory's key has been made.
 func (d Dir) HasEncryptionKey() bool {
-	_, err := os.Stat(d.path(keyFile))
+	_, err := os.Stat(d.path(KeyFile))
 	return err == nil
 }
 
 // RotateEncryptionKey replaces the directory's key once change has succeeded. After a failure, the next call has the same two keys.
 func (d Dir) RotateEncryptionKey(change func(from, to string) error) error {
-	from, err := d.key(keyFile)
+	from, err := d.key(KeyFile)
 	if err != nil {
 		return err
 	}
@@ -40,7 +37,7 @@ func (d Dir) RotateEncryptionKey(change func(from, to string) error) error {
 	if err := change(from, to); err != nil {
 		return err
 	}
-	return os.Rename(d.path(nextKeyFile), d.path(keyFile))
+	return os.Rename(d.path(nextKeyFile), d.path(KeyFile))
 }
 
 func (d Dir) key(name string) (string, error) {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"time"
 
 	"planchat/internal/postgres"
@@ -12,7 +14,13 @@ import (
 const pollInterval = 50 * time.Millisecond
 
 // PostgresURL returns the address of the directory's PostgreSQL, whether or not it runs.
-func (d Dir) PostgresURL() (string, error) { return postgres.URL(d.path("postgres")) }
+func (d Dir) PostgresURL() (string, error) { return postgres.URL(d.path(PostgresFolder)) }
+
+// HasPostgres reports whether a server has ever made a cluster here.
+func (d Dir) HasPostgres() bool {
+	_, err := os.Stat(d.path(PostgresFolder))
+	return !errors.Is(err, fs.ErrNotExist)
+}
 
 // StartPostgres runs the directory's PostgreSQL for a server, once short commands are done with it.
 func (d Dir) StartPostgres(ctx context.Context) (cluster *postgres.Cluster, stop func(), err error) {
@@ -58,7 +66,7 @@ func (d Dir) tryPostgres(ctx context.Context) (*postgres.Cluster, func(), error)
 	if err != nil {
 		return nil, nil, err
 	}
-	cluster, err := postgres.Start(ctx, d.path("postgres"))
+	cluster, err := postgres.Start(ctx, d.path(PostgresFolder))
 	if err != nil {
 		release()
 		return nil, nil, err

@@ -42,7 +42,6 @@ const (
 const (
 	// A reader that is further behind than this is better off loading everything anew.
 	maxBacklog   = 5000
-	retention    = 24 * time.Hour
 	pollInterval = 2 * time.Second
 	topic        = "event"
 )
@@ -171,8 +170,8 @@ func (l *Log) Poll(ctx context.Context) {
 	})
 }
 
-// Prune deletes the events that are too old to resume from.
-func (l *Log) Prune(ctx context.Context) error {
-	_, err := l.db.Exec(ctx, `DELETE FROM events WHERE created_at < now() - $1::interval`, retention)
+// Prune deletes the events that are older than age, which can then no longer be resumed from.
+func (l *Log) Prune(ctx context.Context, age time.Duration) error {
+	_, err := l.db.Exec(ctx, `DELETE FROM events WHERE created_at < now() - $1::interval`, age)
 	return err
 }

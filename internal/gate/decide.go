@@ -19,6 +19,8 @@ type situation struct {
 	Caller tool.Caller
 	Tool   tool.Definition
 	Facts  tool.Facts
+	// Restored says that the call was unfinished in a backup, and so may have run since.
+	Restored bool
 	// Off says that the user has switched the tool off.
 	Off bool
 	// Cleared says that this very call has been allowed before, with the same definition, arguments and price.
@@ -77,6 +79,8 @@ func decide(s situation) verdict {
 		return no("price", "This is a purchase, and its price is unknown, so the user can't be asked.")
 	case s.Cleared:
 		return verdict{Decision: toolcall.Allowed}
+	case s.Restored:
+		return ask(toolcall.Restored)
 
 	case s.Tool.BuiltIn() && writes && s.Facts.Outside:
 		return ask("outside")

@@ -32,6 +32,7 @@ func TestTheGateDecidesByItsFirstRuleThatApplies(t *testing.T) {
 		{"nor a purchase", situation{Tool: buy, Facts: priced, standing: granted}, toolcall.Asked, "risk"},
 		{"nor a tool that always asks", situation{Tool: write, standing: standing{Granted: true, Policy: AlwaysAsk}}, toolcall.Asked, "policy"},
 		{"nor an unknown outcome", situation{Tool: write, standing: standing{Granted: true, UnknownBefore: true}}, toolcall.Asked, "repeat"},
+		{"nor a call from a backup", situation{Tool: write, Restored: true, standing: granted}, toolcall.Asked, "restored"},
 		{"nor a client's turn", situation{Caller: client, Tool: write, standing: granted}, toolcall.Asked, "risk"},
 		{"nor a page's", situation{Caller: page, Tool: write, standing: granted}, toolcall.Asked, "risk"},
 		{"nor a call that starts a turn", situation{Tool: write, Facts: tool.Facts{StartsTurn: true}, standing: granted}, toolcall.Asked, "risk"},

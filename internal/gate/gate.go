@@ -126,7 +126,7 @@ func (g *Gate) admit(ctx context.Context, seen toolcall.Record, p plan) (runID u
 		}
 		v := decide(situation{
 			Caller: call.Caller, Tool: p.Definition, Facts: p.Facts, standing: known,
-			Off: isOff(call.Record, p.Definition), Cleared: call.Cleared == p.fingerprint(),
+			Off: isOff(call.Record, p.Definition), Cleared: call.Cleared == p.fingerprint(), Restored: call.Cause == toolcall.Restored,
 		})
 		if call.Status == toolcall.Running && v.Decision != toolcall.Allowed {
 			return errInterrupted // It was sent as something that it no longer is.

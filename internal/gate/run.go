@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"planchat/internal/database"
 	"planchat/internal/problem"
 	"planchat/internal/risk"
+	"planchat/internal/telemetry"
 	"planchat/internal/tool"
 	"planchat/internal/toolcall"
 	"planchat/internal/wake"
@@ -71,6 +73,10 @@ func (r *run) toEnd(ctx context.Context) error {
 }
 
 func (r *run) send(ctx context.Context) (result tool.Result, err error) {
+	ctx, end := telemetry.ToolCall{
+		ID: r.call.ID, Origin: string(r.call.Origin), Service: r.plan.Service.ID, Tool: r.plan.Name, Risk: string(r.plan.Risk),
+	}.Start(telemetry.Resume(ctx, r.Calls.DB, cmp.Or(r.call.ReplyID, r.call.ID)))
+	defer func() { end(err != nil || result.IsError) }()
 	defer recoverAs(&err)
 	return r.plan.run(ctx, tool.Call{
 		Caller: r.call.Caller, ID: r.call.ID, Arguments: r.plan.Arguments, Resumed: r.plan.Resumed, Ask: r.ask,

@@ -24,8 +24,9 @@ type Mailer struct {
 	// SiteURL is where the links in a mail lead.
 	SiteURL  string
 	siteName string
-	// deliver is nil where no mail is set up.
+	// deliver and check are nil where no mail is set up.
 	deliver func(context.Context, message) error
+	check func(context.Context) error
 }
 
 // NewMailer returns the mailer that cfg describes.
@@ -33,11 +34,24 @@ func NewMailer(cfg config.Config) *Mailer {
 	m := &Mailer{SiteURL: cfg.Auth.ExternalURL, siteName: cfg.Web.Name}
 	switch {
 	case cfg.Mail.SMTPAddress != "":
-		m.deliver = smtpServer{Mail: cfg.Mail, password: cfg.Secrets.SMTPPassword}.deliver
+		server := smtpServer{Mail: cfg.Mail, password: cfg.Secrets.SMTPPassword}
+		m.deliver, m.check = server.deliver, server.check
 	case cfg.Secrets.PostmarkToken != "":
-		m.deliver = postmark{Mail: cfg.Mail, token: cfg.Secrets.PostmarkToken}.deliver
+		server := postmark{Mail: cfg.Mail, token: cfg.Secrets.PostmarkToken}
+		m.deliver, m.check = server.deliver, server.check
 	}
 	return m
+}
+
+// ErrNotSetUp is what [Mailer.Check] finds where links are only logged.
+var ErrNotSetUp = errors.New("no mail is set up")
+
+// Check signs in at the mail server, and sends nothing.
+func (m *Mailer) Check(ctx context.Context) error {
+	if m.check == nil {
+		return ErrNotSetUp
+	}
+	return m.check(ctx)
 }
 
 // Send tries once to send a letter. With no mail set up, it logs the link.

@@ -34,7 +34,13 @@ func (p postmark) deliver(ctx context.Context, m message) error {
 	if err != nil {
 		return fmt.Errorf("prepare Postmark's request: %w", err)
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, p.PostmarkURL+"/email", bytes.NewReader(body))
+	return p.ask(ctx, http.MethodPost, "/email", bytes.NewReader(body))
+}
+
+func (p postmark) check(ctx context.Context) error { return p.ask(ctx, http.MethodGet, "/server", nil) }
+
+func (p postmark) ask(ctx context.Context, method, path string, body io.Reader) error {
+	request, err := http.NewRequestWithContext(ctx, method, p.PostmarkURL+path, body)
 	if err != nil {
 		return fmt.Errorf("prepare Postmark's request: %w", err)
 	}
@@ -59,6 +65,6 @@ func (p postmark) deliver(ctx context.Context, m message) error {
 	case answer.ErrorCode == postmarkInvalidRequest || answer.ErrorCode == postmarkInactiveRecipient:
 		return fmt.Errorf("%w: Postmark's error %d: %s", ErrRejected, answer.ErrorCode, answer.Message)
 	default:
-		return fmt.Errorf("send through Postmark: %s, error %d: %s", response.Status, answer.ErrorCode, answer.Message)
+		return fmt.Errorf("Postmark answered %s, error %d: %s", response.Status, answer.ErrorCode, answer.Message)
 	}
 }

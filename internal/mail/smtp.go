@@ -47,6 +47,18 @@ func (s smtpServer) deliver(ctx context.Context, m message) error {
 	return fmt.Errorf("send by SMTP: %w", err)
 }
 
+func (s smtpServer) check(ctx context.Context) error {
+	client, err := s.client()
+	if err == nil {
+		err = client.DialWithContext(ctx)
+	}
+	if err != nil {
+		return fmt.Errorf("sign in by SMTP: %w", err)
+	}
+	_ = client.Close() // It has signed in.
+	return nil
+}
+
 func (s smtpServer) client() (*gomail.Client, error) {
 	host, portText, _ := net.SplitHostPort(s.SMTPAddress) // The config has checked both.
 	port, _ := strconv.Atoi(portText)

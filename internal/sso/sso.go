@@ -141,6 +141,15 @@ func (s *Service) Providers() []SignInProvider {
 	return offered
 }
 
+// Discover reads the OpenID provider's discovery document, if there is such a provider. The error is for the operator.
+func (s *Service) Discover(ctx context.Context) error {
+	if s.openID == nil {
+		return nil
+	}
+	_, err := s.openID.party(ctx)
+	return err
+}
+
 func (s *Service) provider(id string) (provider, error) {
 	for _, p := range s.providers {
 		if p.id == id {

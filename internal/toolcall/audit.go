@@ -54,3 +54,9 @@ func (s *Store) Audit(ctx context.Context, userID uuid.UUID, page paging.Request
 		FROM audit_log WHERE (created_at, id) < ($1, $2) `+ofUser+` ORDER BY created_at DESC, id DESC LIMIT $3`, args...)
 	return paging.Cut(page, entries, func(e AuditEntry) paging.Position { return paging.Position{Time: e.CreatedAt, ID: e.ID} }), err
 }
+
+// PruneAudit deletes the entries that ended more than age ago.
+func (s *Store) PruneAudit(ctx context.Context, age time.Duration) error {
+	_, err := s.DB.Exec(ctx, `DELETE FROM audit_log WHERE created_at < now() - $1::interval AND finished_at < now() - $1::interval`, age)
+	return err
+}

@@ -13,6 +13,7 @@ import (
 	"planchat/internal/database"
 	"planchat/internal/outbox"
 	"planchat/internal/problem"
+	"planchat/internal/telemetry"
 	"planchat/internal/tool"
 )
 
@@ -61,6 +62,7 @@ func (s *Store) Join(ctx context.Context, request ClientRequest) (id uuid.UUID, 
 			return errTooManyOpen
 		}
 		id = s.Add(tx, request.Caller, request.Request)
+		telemetry.HandOn(ctx, tx, request.Caller.UserID, id)
 		tx.Last(`UPDATE tool_calls SET client_name = $2, client_key = $3 WHERE id = $1`, id, request.ClientName, request.Key)
 		s.Outbox.Add(tx, outbox.WakeCall, id)
 		return nil

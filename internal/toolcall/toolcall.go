@@ -94,6 +94,8 @@ type Record struct {
 	Alive           bool
 	Tries           int
 	Note            string
+	// Cause is the rule that last asked or refused.
+	Cause string
 }
 
 const selectRecords = `
@@ -101,7 +103,7 @@ const selectRecords = `
 		coalesce((SELECT tools FROM messages WHERE id = c.message_id), '{}'), c.result_limit,
 		coalesce((SELECT tools FROM conversations WHERE id = c.conversation_id), '{}'), (SELECT reply_id FROM workers WHERE id = c.agent_id),
 		c.request_name, c.request_text, c.status, c.risk, c.repeatable, c.cleared, c.run_id,
-		coalesce(c.status = 'running' AND c.alive_at > clock_timestamp() - $2::interval, false), c.tries, c.note
+		coalesce(c.status = 'running' AND c.alive_at > clock_timestamp() - $2::interval, false), c.tries, c.note, c.cause
 	FROM tool_calls c `
 
 // Load returns a call, or [ErrNotFound] if it has been deleted.

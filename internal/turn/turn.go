@@ -19,6 +19,7 @@ import (
 	"planchat/internal/file"
 	"planchat/internal/llm"
 	"planchat/internal/provider"
+	"planchat/internal/telemetry"
 	"planchat/internal/toolbox"
 	"planchat/internal/usage"
 )
@@ -50,6 +51,8 @@ func (r *Runner) Advance(ctx context.Context, agentID uuid.UUID) (conversation.N
 		return conversation.Next{Calls: runnable}, nil
 	}
 	defer step.Close()
+	ctx, end := telemetry.Step(telemetry.Resume(ctx, r.DB, step.ReplyID), step.ConversationID, step.AgentID, step.ReplyID)
+	defer end()
 
 	wanted, cancel := whileWanted(ctx, step.Unwanted)
 	defer cancel()

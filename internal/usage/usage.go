@@ -2,6 +2,7 @@
 package usage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 
 	"planchat/internal/database"
 	"planchat/internal/llm"
+	"planchat/internal/telemetry"
 	"planchat/internal/wake"
 )
 
@@ -59,6 +61,14 @@ type measured struct {
 	errorCode    *string
 }
 
+func (m measured) use() telemetry.ModelUse {
+	use := telemetry.ModelUse{InputTokens: int64(m.InputTokens), OutputTokens: int64(m.OutputTokens), Cost: *cmp.Or(m.Cost, new(0.0)), ErrorCode: *cmp.Or(m.errorCode, new(""))}
+	if m.firstTokenMS != nil {
+		use.FirstToken = time.Duration(max(*m.firstTokenMS, 1)) * time.Millisecond
+	}
+	return use
+}
+
 // Stream makes the call and stores what it took. Until the provider has counted, an estimate is stored,
 // so that a call also counts while it runs and if the process dies.
 func (c Call) Stream(ctx context.Context, db database.Querier, model Model, request llm.Request, onDelta func(llm.Delta)) (llm.Response, error) {
@@ -83,6 +93,7 @@ func (c Call) Stream(ctx context.Context, db database.Querier, model Model, requ
 	}()
 
 	var took measured
+	end := telemetry.ModelCall(ctx, c.Model, string(c.Purpose))
 	response, err := model.Stream(ctx, request, func(delta llm.Delta) {
 		if took.firstTokenMS == nil {
 			took.firstTokenMS = new(time.Since(start).Milliseconds())
@@ -97,6 +108,7 @@ func (c Call) Stream(ctx context.Context, db database.Querier, model Model, requ
 	} else if err != nil && took.InputTokens == 0 {
 		took.Usage = estimate() // Stopped while the provider was reading the prompt, which it may bill.
 	}
+	end(took.use())
 	// An answer is worth more than its statistics, so this never fails the call.
 	if err := database.Outwait(ctx, func(ctx context.Context) error { return c.store(ctx, db, took) }); err != nil {
 		slog.Error("lost the usage of a model call", "model_call", c.ID, "error", err)

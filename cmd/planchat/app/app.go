@@ -15,14 +15,17 @@ import (
 	"planchat/internal/netguard"
 	"planchat/internal/provider"
 	"planchat/internal/sso"
+	"planchat/internal/telemetry"
 	"planchat/temporal"
 )
 
-// Options say what this process does. The fields after Version are for tests.
+// Options say what this process does. The fields after TemporalUI are for tests.
 type Options struct {
 	// Worker runs the workflows and activities here.
 	Worker  bool
 	Version string
+	// TemporalUI may be nil.
+	TemporalUI http.Handler
 
 	CheapPasswords bool
 	Providers      provider.Options
@@ -42,6 +45,7 @@ type App struct {
 	services *connector.Directory
 	server   *api.Server
 	handler  http.Handler
+	metrics  http.Handler
 	drain    context.CancelFunc
 	// The worker stops before the chores, which its activities need to the last.
 	worker, chores *group
@@ -53,12 +57,12 @@ func Start(ctx context.Context, cfg config.Config, options Options) (*App, error
 	if err != nil {
 		return nil, err
 	}
-	client, err := temporal.NewClient(cfg, options.Temporal)
+	client, err := temporal.NewClient(cfg, db, options.Temporal)
 	if err != nil {
 		db.Close()
 		return nil, err
 	}
-	a := &App{cfg: cfg, db: db, temporal: client, worker: newGroup(ctx), chores: newGroup(ctx), drain: func() {}}
+	a := &App{cfg: cfg, db: db, temporal: client, metrics: telemetry.MetricsHandler(db), worker: newGroup(ctx), chores: newGroup(ctx), drain: func() {}}
 	if err := a.wire(ctx, options); err != nil {
 		a.Close()
 		return nil, err
@@ -71,6 +75,9 @@ func (a *App) Handler() http.Handler { return a.handler }
 
 // HealthHandler serves the health checks alone.
 func (a *App) HealthHandler() http.Handler { return a.server.Health.Handler() }
+
+// MetricsHandler serves /metrics.
+func (a *App) MetricsHandler() http.Handler { return a.metrics }
 
 // SetupLink returns a one-time link that creates the first admin, or "" if none is needed.
 func (a *App) SetupLink(ctx context.Context) (string, error) {

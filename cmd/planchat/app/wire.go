@@ -31,6 +31,7 @@ import (
 	"planchat/internal/sso"
 	"planchat/internal/stream"
 	"planchat/internal/team"
+	"planchat/internal/telemetry"
 	"planchat/internal/toolbox"
 	"planchat/internal/toolcall"
 	"planchat/internal/totp"
@@ -62,7 +63,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 		return err
 	}
 	s := &api.Server{
-		Config: a.cfg, Version: options.Version, UI: ui,
+		Config: a.cfg, Version: options.Version, UI: ui, TemporalUI: options.TemporalUI,
 		Health: api.Health{{Name: "PostgreSQL", Run: a.db.Ping}, {Name: "Temporal and a worker", Run: a.temporal.Ready}},
 	}
 	a.server = s
@@ -146,7 +147,8 @@ func (a *App) startChores(c core, sweepInterval time.Duration) {
 	every := func(interval time.Duration, name string, chore func(context.Context) error) func(context.Context) {
 		return func(ctx context.Context) { wake.Every(ctx, interval, name, chore) }
 	}
-	a.chores.run(c.peers.Run, c.hub.Relay, c.events.Poll, s.SSO.Recheck,
+	a.chores.run(c.peers.Run, c.hub.Relay, c.events.Poll, s.SSO.Recheck, a.temporal.KeepLabels,
+		every(60*sweepInterval, "apply the retention settings", func(ctx context.Context) error { return a.applyRetention(ctx, c) }),
 		func(ctx context.Context) { c.sendings.Run(ctx, a.temporal.Send) },
 		every(sweepInterval, "remove deleted files", s.Files.Sweep),
 		every(sweepInterval, "tidy up handlers' runs", s.Pages.Sweep),
@@ -154,7 +156,7 @@ func (a *App) startChores(c core, sweepInterval time.Duration) {
 		every(sweepInterval, "index new messages", s.Search.CatchUp),
 		every(time.Minute, "restart stalled translations", s.Translator.WakeStalled),
 		every(10*time.Minute, "delete expired rows", func(ctx context.Context) error {
-			return errors.Join(c.events.Prune(ctx), ratelimit.Prune(ctx, a.db), mail.Prune(ctx, a.db),
+			return errors.Join(telemetry.Prune(ctx, a.db), ratelimit.Prune(ctx, a.db), mail.Prune(ctx, a.db),
 				s.Accounts.Prune(ctx), s.SSO.Prune(ctx), s.Passkeys.Prune(ctx), s.Teams.Prune(ctx), s.OAuth.Prune(ctx),
 				s.Calls.Prune(ctx), s.Connectors.Connections.Prune(ctx))
 		}))

@@ -46,7 +46,9 @@ function decide(decision: 'allow' | 'deny', remember = false) {
       <span class="text-tertiary">{{ t('price.label') }}</span>
       <strong class="text-lg font-semibold">{{ formatPrice(approval.price) }}</strong>
     </p>
-    <UiAlert v-if="approval.cause === 'repeat'" tone="warning">{{ t('approval.repeat') }}</UiAlert>
+    <UiAlert v-if="approval.cause === 'repeat' || approval.cause === 'restored'" tone="warning">
+      {{ t(`approval.${approval.cause}`) }}
+    </UiAlert>
     <p v-else-if="approval.cause !== 'risk'" class="text-xs text-tertiary">{{ t(`approval.${approval.cause}`) }}</p>
     <p v-if="approval.origin === 'mcp_client'" class="text-xs text-tertiary">
       {{ t(approval.client ? 'approval.byClient' : 'approval.forClient') }}

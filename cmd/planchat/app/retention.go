@@ -1,0 +1,19 @@
+package app
+
+import (
+	"context"
+	"errors"
+)
+
+// applyRetention deletes what is older than the operator wants to keep.
+func (a *App) applyRetention(ctx context.Context, c core) error {
+	keep := a.cfg.Retention
+	err := c.events.Prune(ctx, keep.Events.Duration)
+	if age := keep.AuditLog.Duration; age > 0 {
+		err = errors.Join(err, a.server.Calls.PruneAudit(ctx, age))
+	}
+	if age := keep.Conversations.Duration; age > 0 {
+		err = errors.Join(err, a.server.Conversations.DeleteOlder(ctx, age))
+	}
+	return err
+}
