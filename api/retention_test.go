@@ -1,0 +1,36 @@
+package api_test
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"planchat/internal/apptest"
+	"planchat/internal/apptest/apiclient"
+	"planchat/internal/config"
+)
+
+func TestRetentionDeletesWhatIsOldAndLeavesWhatStillWaits(t *testing.T) {
+	t.Parallel()
+	month := config.Duration{Duration: 30 * 24 * time.Hour}
+	d := openDesk(t, func(s *apptest.Settings) {
+		s.Config.Retention.AuditLog, s.Config.Retention.Conversations, s.Options.SweepInterval = month, month, 10*time.Millisecond
+	})
+	old := d.chat
+	d.turn(use("echo", `{"text":"old"}`))
+	d.chat = d.ada.NewChat()
+	d.begin(use("add_note", `{"text":"waiting"}`))
+	d.events.NextApproval()
+	d.Exec(`UPDATE events SET created_at = created_at - interval '2 days';
+		UPDATE audit_log SET created_at = created_at - interval '31 days', finished_at = finished_at - interval '31 days';
+		UPDATE conversations SET updated_at = updated_at - interval '31 days'`)
+	recent := d.ada.NewChat()
+
+	d.events.Wait("the old conversation's end", func(e apiclient.Event) bool { return e.Type == "conversation.deleted" })
+	d.ada.Refused(http.StatusNotFound, "not_found", http.MethodGet, old.Path, nil)
+	apptest.Equal(t, "the others", []string{d.chat.Get().Status, recent.Get().Status}, []string{"waiting", "idle"})
+	apptest.Eventually(t, "old events and ended audit rows are gone", func() bool {
+		return apptest.Value[bool](d.App, `SELECT NOT EXISTS (SELECT FROM events WHERE created_at < now() - interval '1 day')
+			AND (SELECT array_agg(tool) FROM audit_log) = '{add_note}'`)
+	})
+}
