@@ -16,6 +16,7 @@ linters:
     - noctx
     - nolintlint
     - revive
+    - sloglint
     - unconvert
     - unparam
     - usestdlibvars
@@ -29,6 +30,8 @@ linters:
       excludes:
         - G104 # errcheck reports unchecked errors.
         - G304 # The operator names the files that planchat reads.
+    sloglint:
+      context: scope # The context carries the ids of the request and the workflow.
     nolintlint:
       require-explanation: true
       require-specific: true

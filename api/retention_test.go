@@ -14,7 +14,7 @@ func TestRetentionDeletesWhatIsOldAndLeavesWhatStillWaits(t *testing.T) {
 	t.Parallel()
 	month := config.Duration{Duration: 30 * 24 * time.Hour}
 	d := openDesk(t, func(s *apptest.Settings) {
-		s.Config.Retention.AuditLog, s.Config.Retention.Conversations, s.Options.SweepInterval = month, month, 10*time.Millisecond
+		s.Retention.AuditLog, s.Retention.Conversations, s.Options.SweepInterval = month, month, 10*time.Millisecond
 	})
 	old := d.chat
 	d.turn(use("echo", `{"text":"old"}`))
@@ -26,7 +26,7 @@ func TestRetentionDeletesWhatIsOldAndLeavesWhatStillWaits(t *testing.T) {
 		UPDATE conversations SET updated_at = updated_at - interval '31 days'`)
 	recent := d.ada.NewChat()
 
-	d.events.Wait("the old conversation's end", func(e apiclient.Event) bool { return e.Type == "conversation.deleted" })
+	d.events.Wait("the old conversation's end", func(e apiclient.Event) bool { return e.Name == "conversation.deleted" })
 	d.ada.Refused(http.StatusNotFound, "not_found", http.MethodGet, old.Path, nil)
 	apptest.Equal(t, "the others", []string{d.chat.Get().Status, recent.Get().Status}, []string{"waiting", "idle"})
 	apptest.Eventually(t, "old events and ended audit rows are gone", func() bool {

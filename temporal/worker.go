@@ -32,7 +32,7 @@ var workerOptions = worker.Options{
 func (c *Client) Work(ctx context.Context, acts *activities.Activities) {
 	for failures := 0; ; failures++ {
 		if err := c.workOnce(ctx, acts); err != nil && failures == 0 && ctx.Err() == nil {
-			slog.Warn("the worker is waiting for Temporal", "error", err)
+			slog.WarnContext(ctx, "the worker is waiting for Temporal", "error", err)
 		}
 		if !wake.After(ctx, 500*time.Millisecond) {
 			return

@@ -91,6 +91,9 @@ func leftOutOfBackups(cfg config.Config) (missing []string) {
 	if cfg.Secrets.ConnectorEncryptionKey != "" {
 		missing = append(missing, "the encryption key, which is in your secrets file.")
 	}
+	if cfg.Files.S3.URL != "" {
+		missing = append(missing, "the files in the S3 bucket.")
+	}
 	if cfg.Temporal.Address != "" {
 		missing = append(missing, "the workflows in the external Temporal. After a restore, unfinished ones start again.")
 	}

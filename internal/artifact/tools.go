@@ -66,7 +66,7 @@ func (s *Store) publishTool(ctx context.Context, call tool.Call) (tool.Result, e
 		if messages, err := s.awaitReport(ctx, call.UserID, published); len(messages) > 0 {
 			text += "\n" + describeErrors(published.Name, published.Version, messages)
 		} else if err != nil && ctx.Err() == nil {
-			slog.Warn("could not learn whether an artifact works", "artifact", published.ID, "error", err)
+			slog.WarnContext(ctx, "could not learn whether an artifact works", "artifact", published.ID, "error", err)
 		}
 	}
 	return tool.Result{Text: text}, nil

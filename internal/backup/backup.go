@@ -48,8 +48,8 @@ func Write(ctx context.Context, to io.Writer, dir datadir.Dir, url, version stri
 		return err
 	}
 	defer db.Close()
-	// A file is written before its row and removed after it. So while none is removed,
-	// a copy that follows the database's has every file that the database knows.
+	// A file is written before anything uses it, and removed after its row. So while none is removed,
+	// a copy that follows the database's has every file that is in use.
 	resume, err := file.PauseRemovals(ctx, db)
 	if err != nil {
 		return err

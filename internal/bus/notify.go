@@ -42,7 +42,7 @@ func (b *Bus) stayConnected(ctx context.Context, use func(context.Context, *pgx.
 		if !wake.After(ctx, reconnectPause) {
 			return
 		}
-		slog.Debug("reconnecting the bus", "error", err)
+		slog.DebugContext(ctx, "reconnecting the bus", "error", err)
 	}
 }
 

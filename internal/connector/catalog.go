@@ -120,7 +120,7 @@ func (s *service) listOn(ctx context.Context, session *session) (tools []*remote
 			names[listed.Name], tools, size = true, append(tools, remote), size+len(remote.Schema)+len(remote.Description)
 		}
 		if count > len(tools) {
-			s.log.Warn("Tools are left out, because their names are not valid or are taken", "count", count-len(tools))
+			s.log.WarnContext(ctx, "Tools are left out, because their names are not valid or are taken", "count", count-len(tools))
 		}
 		return nil
 	})

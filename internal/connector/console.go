@@ -147,7 +147,7 @@ func (d *Directory) askConsole(ctx context.Context, userID uuid.UUID) ([]deploym
 		}
 	}
 	if left := len(list.Deployments) - len(usable); left > 0 {
-		slog.Warn("Deployments are left out: a name or URL is not valid, an audience is not in deployment_project_ids, or there are too many", "user", userID, "count", left)
+		slog.WarnContext(ctx, "Deployments are left out: a name or URL is not valid, an audience is not in deployment_project_ids, or there are too many", "user", userID, "count", left)
 	}
 	return usable, nil
 }

@@ -63,7 +63,7 @@ func (s *service) explain(ctx context.Context, err error) error {
 	default:
 		known = errUnreachable
 	}
-	s.log.Warn("A service failed", "error", cleantext.Shorten(s.hide.Replace(err.Error()), 1000))
+	s.log.WarnContext(ctx, "A service failed", "error", cleantext.Shorten(s.hide.Replace(err.Error()), 1000))
 	return problem.New(problem.Upstream, known.problem.Code, "The service %q %s", s.Name, known.problem.Message)
 }
 

@@ -53,7 +53,7 @@ func (t *remoteTool) inspect(ctx context.Context, call tool.Call) (tool.Facts, e
 		if price, err = t.quote(ctx, call); ctx.Err() != nil {
 			return tool.Facts{}, ctx.Err()
 		} else if err != nil {
-			t.service.log.Warn("A purchase has no price", "tool", t.Name, "error", cleantext.Shorten(t.service.hide.Replace(err.Error()), 300))
+			t.service.log.WarnContext(ctx, "A purchase has no price", "tool", t.Name, "error", cleantext.Shorten(t.service.hide.Replace(err.Error()), 300))
 		}
 	}
 	if t.Risk != risk.Purchase || !price.IsFixed() {

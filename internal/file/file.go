@@ -23,6 +23,7 @@ import (
 	"planchat/internal/cleantext"
 	"planchat/internal/config"
 	"planchat/internal/database"
+	"planchat/internal/datadir"
 	"planchat/internal/extract"
 	"planchat/internal/problem"
 )
@@ -79,7 +80,7 @@ type Store struct {
 // NewStore returns the store that the settings describe.
 func NewStore(db *database.DB, cfg config.Config) *Store {
 	s := &Store{
-		DB: db, Bytes: Folder(filepath.Join(cfg.Server.DataDir, "files")), Limits: limitsOf(cfg.Files),
+		DB: db, Bytes: Folder(filepath.Join(cfg.Server.DataDir, datadir.FilesFolder)), Limits: limitsOf(cfg.Files),
 		Site: cfg.Auth.ExternalURL, LinkLifetime: cfg.Files.LinkLifetime.Duration,
 		reader: extract.Reader{CacheDir: filepath.Join(cfg.Server.DataDir, "cache")},
 	}
@@ -187,6 +188,10 @@ func (s *Store) Sweep(ctx context.Context) error {
 	const batch = 200
 	for more := true; more; {
 		if err := s.DB.InTx(ctx, func(tx *database.Tx) error {
+			if may, err := mayRemove(ctx, tx); !may {
+				more = false
+				return err
+			}
 			// A file whose write failed may have been added again under its id.
 			ids, err := database.Column[uuid.UUID](ctx, tx, `
 				WITH taken AS (DELETE FROM file_removals WHERE id IN (SELECT id FROM file_removals LIMIT $1 FOR UPDATE SKIP LOCKED) RETURNING id)

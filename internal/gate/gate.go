@@ -134,7 +134,7 @@ func (g *Gate) admit(ctx context.Context, seen toolcall.Record, p plan) (runID u
 		call.Bind(p.Definition, p.Arguments, p.signature())
 		switch v.Decision {
 		case toolcall.Refuse:
-			refuse(call, problem.New(problem.Forbidden, v.Cause, "%s", v.Why))
+			refuse(ctx, call, problem.New(problem.Forbidden, v.Cause, "%s", v.Why))
 		case toolcall.Asked:
 			terms := toolcall.Terms{Fingerprint: p.fingerprint(), Cause: v.Cause, Price: p.Facts.Price}
 			if v.Grantable {
@@ -172,17 +172,17 @@ func (g *Gate) fail(ctx context.Context, seen toolcall.Record, cause error) erro
 		case isBlocked:
 			call.Block(blocked)
 		case known && refusal.Kind == problem.Forbidden:
-			refuse(call, refusal)
+			refuse(ctx, call, refusal)
 		default:
-			call.End(toolcall.Errored, toolcall.Result{Text: "Error: " + explain(call.ID, cause)})
+			call.End(toolcall.Errored, toolcall.Result{Text: "Error: " + explain(ctx, call.ID, cause)})
 		}
 		return nil
 	})
 }
 
-func refuse(call *toolcall.Locked, why *problem.Error) {
+func refuse(ctx context.Context, call *toolcall.Locked, why *problem.Error) {
 	call.Decide(toolcall.Refuse, why.Code)
-	call.End(toolcall.Refused, toolcall.Result{Text: "Refused: " + explain(call.ID, why)})
+	call.End(toolcall.Refused, toolcall.Result{Text: "Refused: " + explain(ctx, call.ID, why)})
 }
 
 // ifUnchanged runs fn unless the call has been stopped, deleted or taken by another run since it was seen.
@@ -196,10 +196,10 @@ func (g *Gate) ifUnchanged(ctx context.Context, seen toolcall.Record, fn func(*t
 }
 
 // explain returns what the model and the user may know of an error.
-func explain(callID uuid.UUID, err error) string {
+func explain(ctx context.Context, callID uuid.UUID, err error) string {
 	if known, ok := problem.As(err); ok {
 		return cleantext.Shorten(cleantext.Clean(known.Message), 4000)
 	}
-	slog.Error("a tool call failed", "call", callID, "error", err)
+	slog.ErrorContext(ctx, "a tool call failed", "call", callID, "error", err)
 	return "Something went wrong on the server. Its log has the cause."
 }

@@ -67,7 +67,7 @@ func (r *run) addFile(ctx context.Context, name, mediaType string, content []byt
 		return err
 	})
 	if err != nil {
-		slog.Error("could not store a tool's result", "call", r.call.ID, "error", err)
+		slog.ErrorContext(ctx, "could not store a tool's result", "call", r.call.ID, "error", err)
 		return nil
 	}
 	return &id

@@ -101,7 +101,7 @@ func (r *run) store(ctx context.Context, result tool.Result, failure error) erro
 			case again:
 				call.Release()
 			case failure != nil:
-				r.endInFailure(call, failure)
+				r.endInFailure(ctx, call, failure)
 			case result.Wait != nil:
 				call.Suspend(*result.Wait)
 			case result.IsError:
@@ -118,7 +118,7 @@ func (r *run) store(ctx context.Context, result tool.Result, failure error) erro
 	return err
 }
 
-func (r *run) endInFailure(call *toolcall.Locked, failure error) {
+func (r *run) endInFailure(ctx context.Context, call *toolcall.Locked, failure error) {
 	refusal, explained := problem.As(failure)
 	// A built-in tool that says why it failed has changed nothing.
 	declined := r.plan.BuiltIn() && explained && !errors.Is(failure, errInterrupted)
@@ -132,11 +132,11 @@ func (r *run) endInFailure(call *toolcall.Locked, failure error) {
 	case isBlocked && (unsent || r.plan.Risk == risk.ReadOnly):
 		call.Block(blocked)
 	case declined && refusal.Kind == problem.Forbidden:
-		refuse(call, refusal)
+		refuse(ctx, call, refusal)
 	case declined || unsent || r.plan.Risk == risk.ReadOnly:
-		call.End(toolcall.Errored, toolcall.Result{Text: "Error: " + explain(call.ID, failure)})
+		call.End(toolcall.Errored, toolcall.Result{Text: "Error: " + explain(ctx, call.ID, failure)})
 	default:
-		call.EndUnknown(explain(call.ID, failure))
+		call.EndUnknown(explain(ctx, call.ID, failure))
 	}
 }
 

@@ -134,7 +134,7 @@ func (o *Outbox) deliver(ctx context.Context, item Item, send func(context.Conte
 	err := send(limited, item)
 	cancel()
 	if wasFailing := o.failing.Swap(err != nil); err != nil && !wasFailing && ctx.Err() == nil {
-		slog.Warn("could not reach Temporal; accepted work waits for it", "kind", item.Kind, "error", err)
+		slog.WarnContext(ctx, "could not reach Temporal; accepted work waits for it", "kind", item.Kind, "error", err)
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()

@@ -38,7 +38,7 @@ func download(ctx context.Context, version string) (string, error) {
 	if _, err := os.Stat(programs); err == nil {
 		return programs, nil
 	}
-	slog.Info("downloading PostgreSQL, since none that fits is installed", "version", release, "to", home)
+	slog.InfoContext(ctx, "downloading PostgreSQL, since none that fits is installed", "version", release, "to", home)
 	fetched := make(chan error, 1)
 	go func() { fetched <- fetch(release, home) }() // The library takes no context.
 	select {

@@ -138,7 +138,7 @@ func (c *configured) startFetch(ctx context.Context) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		if err != nil && c.failure == nil {
-			slog.Warn("a provider did not list its models", "provider", c.name, "error", err)
+			slog.WarnContext(ctx, "a provider did not list its models", "provider", c.name, "error", err)
 		}
 		if c.failure = troubleIn(err); err == nil {
 			c.models, c.syncedAt = make([]Entry, len(found)), new(time.Now())

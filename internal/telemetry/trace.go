@@ -41,7 +41,7 @@ func StartTracing(ctx context.Context, cfg config.Config, version string) (stop 
 	if err != nil {
 		return nil, fmt.Errorf("use [telemetry] otlp_endpoint: %w", err)
 	}
-	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { slog.Warn("could not send traces", "error", err) }))
+	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { slog.WarnContext(ctx, "could not send traces", "error", err) }))
 	// The ratio goes by the trace's id. So it gives one answer for a whole trace, and a caller's flag can't overrule it.
 	started := sdktrace.NewTracerProvider(sdktrace.WithBatcher(exporter), sdktrace.WithSampler(sdktrace.TraceIDRatioBased(cfg.Telemetry.TraceRatio)),
 		sdktrace.WithResource(resource.NewSchemaless(attribute.String("service.name", "planchat"), attribute.String("service.version", version))))
@@ -59,7 +59,7 @@ func startSpan(ctx context.Context, name string, kind trace.SpanKind, attrs ...a
 	if active == nil || kind != trace.SpanKindServer && !trace.SpanContextFromContext(ctx).IsSampled() {
 		return ctx, noop.Span{}
 	}
-	return active.Tracer("planchat").Start(ctx, name, trace.WithSpanKind(kind), trace.WithAttributes(attrs...)) //nolint:spancheck // The caller ends it.
+	return active.Tracer("planchat").Start(ctx, name, trace.WithSpanKind(kind), trace.WithAttributes(attrs...))
 }
 
 // endSpan takes a failure's code and never its message, which may quote what was sent.

@@ -55,7 +55,7 @@ func (b *Box) picked(ctx context.Context, caller tool.Caller, services []tool.Se
 		asking.Go(func() {
 			tools, err := b.toolsOn(ctx, caller, service)
 			if err != nil {
-				slog.Info("left out a service's tools", "service", service.Name, "error", err)
+				slog.InfoContext(ctx, "left out a service's tools", "service", service.Name, "error", err)
 			}
 			for _, t := range tools {
 				byService[i] = append(byService[i], llm.Tool{Name: directName(t.Definition), Description: t.Description, Schema: t.Schema})

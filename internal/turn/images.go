@@ -35,7 +35,7 @@ func (r *Runner) images(ctx context.Context, step *conversation.Step, model prov
 	for _, id := range ids[max(0, len(ids)-room):] {
 		file, data, err := r.Files.Read(ctx, step.UserID, id, 0, maxImageBytes)
 		if err != nil {
-			slog.Warn("could not show the model an image", "file", id, "error", err)
+			slog.WarnContext(ctx, "could not show the model an image", "file", id, "error", err)
 		} else if file.Size <= maxImageBytes {
 			images[id] = llm.Image{MediaType: file.MediaType, Data: data}
 		}

@@ -30,7 +30,7 @@ var (
 )
 
 // judge says how an error ends a reply, or that it does not and the step must be taken again.
-func judge(step *conversation.Step, err error) (outcome conversation.Outcome, final bool) {
+func judge(ctx context.Context, step *conversation.Step, err error) (outcome conversation.Outcome, final bool) {
 	failure, fromProvider := errors.AsType[*llm.Error](err)
 	refusal, refused := problem.As(err)
 	switch {
@@ -46,7 +46,7 @@ func judge(step *conversation.Step, err error) (outcome conversation.Outcome, fi
 	case errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) || database.IsOutage(err):
 		return conversation.Outcome{}, false
 	default:
-		slog.Error("a reply failed", "message", step.ReplyID, "error", err)
+		slog.ErrorContext(ctx, "a reply failed", "message", step.ReplyID, "error", err)
 		return failed("internal", "Something went wrong on the server. Its log has the cause."), true
 	}
 }

@@ -62,7 +62,7 @@ func (r *Runner) Advance(ctx context.Context, agentID uuid.UUID) (conversation.N
 			err = context.Cause(wanted)
 		}
 		var final bool
-		if outcome, final = judge(step, err); !final {
+		if outcome, final = judge(ctx, step, err); !final {
 			return conversation.Next{}, release(ctx, step, err)
 		}
 	}
@@ -183,7 +183,7 @@ func finish(ctx context.Context, step *conversation.Step, outcome conversation.O
 }
 
 func release(ctx context.Context, step *conversation.Step, cause error) error {
-	slog.Info("a step was cut short, and will be taken again", "message", step.ReplyID, "try", step.Tries, "cause", cause)
+	slog.InfoContext(ctx, "a step was cut short, and will be taken again", "message", step.ReplyID, "try", step.Tries, "cause", cause)
 	if err := database.Outwait(ctx, step.Release); err != nil && !errors.Is(err, conversation.ErrSuperseded) {
 		return fmt.Errorf("hand a step back: %w", err)
 	}

@@ -111,7 +111,7 @@ func (c Call) Stream(ctx context.Context, db database.Querier, model Model, requ
 	end(took.use())
 	// An answer is worth more than its statistics, so this never fails the call.
 	if err := database.Outwait(ctx, func(ctx context.Context) error { return c.store(ctx, db, took) }); err != nil {
-		slog.Error("lost the usage of a model call", "model_call", c.ID, "error", err)
+		slog.ErrorContext(ctx, "lost the usage of a model call", "model_call", c.ID, "error", err)
 	}
 	return response, err
 }

@@ -22,7 +22,7 @@ func Every(ctx context.Context, interval time.Duration, name string, chore func(
 	for After(ctx, interval) {
 		err := chore(ctx)
 		if err != nil && !failing && ctx.Err() == nil {
-			slog.Warn("could not "+name+"; trying again", "error", err)
+			slog.WarnContext(ctx, "could not "+name+"; trying again", "error", err)
 		}
 		failing = err != nil
 	}

@@ -28,7 +28,7 @@ func TestABackupOfARunningServerCarriesOnElsewhereAndAsksAgain(t *testing.T) {
 	events, chat := ada.Events(), ada.NewChat()
 
 	t.Log("there are a file and a secret; a write and a granted idempotent write are running, and a deletion waits")
-	file := ada.Upload("plan.txt", "Launch in May")
+	file := ada.Upload("plan.txt", []byte("Launch in May"))
 	var provider struct{ ID string }
 	ada.Must(http.MethodPost, "/providers", apiclient.JSON{"name": "mine", "base_url": site.URL(), "api_key": "sk-0123456789abcdef"}, &provider)
 	running := []*mcpmock.Hold{notes.Hold("add_note"), notes.Hold("set_status")}

@@ -54,7 +54,7 @@ func TestAnOperatorSeesATurnButNotWhatWasSaid(t *testing.T) {
 	apptest.Contains(t, "the doctor", verdict, "ok    config", "ok    database", "ok    key", "ok    storage", "ok    providers  local answers",
 		"note  mail", "ok    sign-in    admins: 1")
 
-	site.Model.Queue(scripted.Use("notes", "add_note", `{"text":"`+privateWords+`"}`), scripted.Say("Noted ").Break(), scripted.Say("Noted ", privateWords))
+	site.Model.Queue(scripted.Use("notes", "add_note", `{"text":"`+privateWords+`"}`), scripted.Say("Noted ").BreakOff(), scripted.Say("Noted ", privateWords))
 	events, chat := ada.Events(), ada.NewChat()
 	reply := ada.With("traceparent", "00-"+traceID+"-b7ad6b7169203331-01").With("X-Request-Id", "from-the-proxy").Chat(chat.ID).Send(privateWords).ReplyID
 	ada.Allow(events.NextApproval())

@@ -114,7 +114,3 @@ func (e *exam) temporal(ctx context.Context) {
 		e.ok("Temporal answers at %s, and a worker takes its tasks", cfg.Temporal.Address)
 	}
 }
-
-func (e *exam) storage(ctx context.Context) {
-	e.ok("STORAGE")
-}
