@@ -5,7 +5,6 @@ import (
 	"errors"
 	"log/slog"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -40,9 +39,8 @@ const ownerQuery = `
 // They are a convenience, so a workflow starts without them where Temporal lacks them or the row is gone.
 type labels struct {
 	interceptor.ClientInterceptorBase
-	db         *database.DB
-	registered atomic.Bool
-	known      *lru.Cache[uuid.UUID, sdk.SearchAttributes]
+	db    *database.DB
+	known *lru.Cache[uuid.UUID, sdk.SearchAttributes]
 }
 
 func newLabels(db *database.DB) *labels {
@@ -68,13 +66,9 @@ func (l *labelling) SignalWithStartWorkflow(ctx context.Context, in *interceptor
 }
 
 func (l *labels) start(ctx context.Context, options *client.StartWorkflowOptions, send func() (client.WorkflowRun, error)) (client.WorkflowRun, error) {
-	if !l.registered.Load() {
-		return send()
-	}
 	options.TypedSearchAttributes = l.of(ctx, options.ID)
 	run, err := send()
 	if _, refused := errors.AsType[*serviceerror.InvalidArgument](err); refused {
-		l.registered.Store(false) // Someone may have removed them.
 		options.TypedSearchAttributes = sdk.SearchAttributes{}
 		return send()
 	}
@@ -106,15 +100,10 @@ func (l *labels) of(ctx context.Context, workflowID string) (attributes sdk.Sear
 	return attributes
 }
 
-// KeepLabels adds the search attributes to the namespace whenever it lacks them, until ctx ends.
-func (c *Client) KeepLabels(ctx context.Context) {
-	for pause := 100 * time.Millisecond; ; pause = min(2*pause, time.Minute) {
-		if !c.labels.registered.Load() {
-			c.labels.registered.Store(c.addLabels(ctx))
-		}
-		if !wake.After(ctx, pause) {
-			return
-		}
+// AddLabels adds the search attributes to the namespace. It tries until they work or ctx ends.
+func (c *Client) AddLabels(ctx context.Context) {
+	for pause := time.Second; !c.addLabels(ctx) && wake.After(ctx, pause); {
+		pause = min(2*pause, 10*time.Minute)
 	}
 }
 

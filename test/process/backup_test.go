@@ -24,7 +24,8 @@ func TestABackupOfARunningServerCarriesOnElsewhereAndAsksAgain(t *testing.T) {
 	archive := filepath.Join(t.TempDir(), "planchat.tar.gz")
 	site.Refuse("holds no installation", "backup", archive)
 	server := site.Serve()
-	ada := site.User("ada@example.com")
+	site.Run("user", "add", "ada@example.com", "--admin")
+	ada := site.Client(site.Run("token", "create", "ada@example.com"))
 	events, chat := ada.Events(), ada.NewChat()
 
 	t.Log("there are a file and a secret; a write and a granted idempotent write are running, and a deletion waits")

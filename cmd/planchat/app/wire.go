@@ -147,7 +147,7 @@ func (a *App) startChores(c core, sweepInterval time.Duration) {
 	every := func(interval time.Duration, name string, chore func(context.Context) error) func(context.Context) {
 		return func(ctx context.Context) { wake.Every(ctx, interval, name, chore) }
 	}
-	a.chores.run(c.peers.Run, c.hub.Relay, c.events.Poll, s.SSO.Recheck, a.temporal.KeepLabels,
+	a.chores.run(c.peers.Run, c.hub.Relay, c.events.Poll, s.SSO.Recheck, a.temporal.AddLabels,
 		every(60*sweepInterval, "apply the retention settings", func(ctx context.Context) error { return a.applyRetention(ctx, c) }),
 		func(ctx context.Context) { c.sendings.Run(ctx, a.temporal.Send) },
 		every(sweepInterval, "remove deleted files", s.Files.Sweep),
