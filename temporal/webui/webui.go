@@ -110,7 +110,9 @@ func newPages() (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	index := strings.NewReplacer(`base: ""`, `base: "`+prefix+`"`, `"/_app/`, `"`+prefix+`/_app/`).Replace(ownPolicy.ReplaceAllString(string(written), ""))
+	index := strings.NewReplacer(
+		`base: ""`, `base: "`+prefix+`"`, `"/_app/`, `"`+prefix+`/_app/`, `</head>`, `<link rel="icon" href="`+prefix+`/favicon.ico"></head>`,
+	).Replace(ownPolicy.ReplaceAllString(string(written), ""))
 	scripts := "script-src 'self'"
 	for _, script := range inlineScript.FindAllStringSubmatch(index, -1) {
 		hash := sha256.Sum256([]byte(script[1]))
@@ -118,6 +120,9 @@ func newPages() (http.Handler, error) {
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if file, err := fs.Stat(files, strings.TrimPrefix(r.URL.Path, "/")); err == nil && !file.IsDir() {
+			if strings.HasPrefix(r.URL.Path, "/_app/immutable/") {
+				w.Header().Set("Cache-Control", "private, max-age=31536000, immutable")
+			}
 			http.FileServerFS(files).ServeHTTP(w, r)
 			return
 		}

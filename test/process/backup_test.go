@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 	"testing"
 
@@ -30,8 +29,11 @@ func TestABackupOfARunningServerCarriesOnElsewhereAndAsksAgain(t *testing.T) {
 
 	t.Log("there are a file and a secret; a write and a granted idempotent write are running, and a deletion waits")
 	file := ada.Upload("plan.txt", []byte("Launch in May"))
-	var provider struct{ ID string }
-	ada.Must(http.MethodPost, "/providers", apiclient.JSON{"name": "mine", "base_url": site.URL(), "api_key": "sk-0123456789abcdef"}, &provider)
+	var provider struct {
+		ID  string
+		Key string `json:"api_key"`
+	}
+	ada.Must(http.MethodPost, "/providers", apiclient.JSON{"name": "mine", "base_url": site.URL(), "api_key": "sk-0123456789-0123456789-abcdef"}, &provider)
 	running := []*mcpmock.Hold{notes.Hold("add_note"), notes.Hold("set_status")}
 	site.Model.Queue(scripted.Use("notes", "add_note", `{"text":"a"}`).Use("notes", "set_status", `{"text":"a"}`).Use("notes", "delete_note", `{"id":"a"}`),
 		scripted.Say("Done."))
@@ -89,7 +91,6 @@ func TestABackupOfARunningServerCarriesOnElsewhereAndAsksAgain(t *testing.T) {
 	apptest.Equal(t, "what the service got", arrived, []string{"add_note", "delete_note", "set_status", "set_status"})
 
 	apptest.Equal(t, "the file", apiclient.Get[struct{ Text string }](ada, "/files/"+file.ID+"/text").Text, "Launch in May")
-	key := apiclient.Get[map[string]any](ada, "/providers/"+provider.ID)["api_key"]
-	apptest.Equal(t, "the secret opens", strings.HasSuffix(fmt.Sprint(key), "cdef"), true)
+	apptest.Equal(t, "the secret, masked", apiclient.Get[map[string]any](ada, "/providers/"+provider.ID)["api_key"], any(provider.Key))
 	ada.Refused(http.StatusNotFound, "not_found", http.MethodGet, later.Path, nil)
 }

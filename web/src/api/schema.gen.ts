@@ -2278,10 +2278,10 @@ export interface components {
             /** @description The tool can be allowed for the rest of the conversation. */
             can_remember: boolean;
             /**
-             * @description Why it asks: the tool's risk, your policy, an earlier unknown outcome of the same call, or reaching beyond the conversation.
+             * @description Why it asks: the tool's risk, your policy, an earlier unknown outcome of the same call, a restored backup after which it may have run, or reaching beyond the conversation.
              * @enum {string}
              */
-            cause: "risk" | "policy" | "repeat" | "outside";
+            cause: "risk" | "policy" | "repeat" | "restored" | "outside";
             /** @description The name of the MCP client or the page that makes the call itself, or empty. */
             client: string;
             /** Format: uuid */
