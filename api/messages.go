@@ -29,8 +29,9 @@ type ReplyRequest struct {
 // EditRequest is the text of a message.
 type EditRequest struct {
 	ReplyRequest
-	ID   uuid.UUID `json:"id,omitempty" format:"uuid" doc:"The id that the message will have. The same one again changes nothing."`
-	Text string    `json:"text"`
+	ID      uuid.UUID   `json:"id,omitempty" format:"uuid" doc:"The id that the message will have. The same one again changes nothing."`
+	Text    string      `json:"text"`
+	FileIDs []uuid.UUID `json:"file_ids,omitempty" format:"uuid" maxItems:"100" doc:"Uploaded files to attach. Left out of an edit, those of the original stay."`
 }
 
 // MessageRequest is a new message.
@@ -112,6 +113,7 @@ func (s *Server) ask(ctx context.Context, caller account.Caller, conversationID 
 	return conversation.Ask{
 		Origin: call.Origin.PassedOn(),
 		UserID: caller.ID, ConversationID: conversationID, MessageID: request.ID, ReplyID: request.ReplyID, Text: request.Text, Tools: request.Tools,
+		FileIDs: request.FileIDs,
 		ChooseModel: func(ctx context.Context, inherited []string) (string, error) {
 			return s.chooseModel(ctx, caller.ID, request.Model, inherited)
 		},

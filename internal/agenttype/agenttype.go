@@ -15,6 +15,12 @@ const All = "*"
 // ReadResult names the tool that reads on in a result that was cut.
 const ReadResult = "read_result"
 
+// These name the tools that read and search the conversation's attachments.
+const (
+	ReadAttachment   = "read_attachment"
+	SearchAttachment = "search_attachment"
+)
+
 // Type is one kind of agent.
 type Type struct {
 	Name string
@@ -32,9 +38,10 @@ type Type struct {
 	TokenBudget int64
 }
 
-// Allows reports whether the type has a built-in tool. Any result can be cut, so [ReadResult] comes with any other.
+// Allows reports whether the type has a built-in tool. Any result can be cut or be a file, so the tools that read those come with any other.
 func (t Type) Allows(toolName string) bool {
-	return slices.Contains(t.Tools, All) || slices.Contains(t.Tools, toolName) || toolName == ReadResult && len(t.Tools) > 0
+	return slices.Contains(t.Tools, All) || slices.Contains(t.Tools, toolName) ||
+		len(t.Tools) > 0 && slices.Contains([]string{ReadResult, ReadAttachment, SearchAttachment}, toolName)
 }
 
 // Catalog is the types and skills of an installation. It never changes, so it is safe to share.

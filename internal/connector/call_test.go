@@ -125,14 +125,14 @@ func TestEveryKindOfContentBecomesTextOrAnImage(t *testing.T) {
 		{"only_structured", nil, `{"n":"<1>"}`, nil},
 		{"mislabelled", []mcp.Content{&mcp.ImageContent{MIMEType: "image/jpeg", Data: mcpmock.PNG()}}, `{"n":"<1>"}`, []string{"image/png"}},
 		{"svg", []mcp.Content{&mcp.ImageContent{MIMEType: "image/svg+xml", Data: []byte("<svg/>")}}, "<svg/>", nil},
-		{"audio", []mcp.Content{&mcp.TextContent{Text: "a"}, &mcp.AudioContent{MIMEType: "audio/wav", Data: []byte{0, 1}}}, "a\n[Audio (audio/wav, 2 bytes) can't be shown.]", nil},
+		{"audio", []mcp.Content{&mcp.TextContent{Text: "a"}, &mcp.AudioContent{MIMEType: "audio/wav", Data: []byte{0, 1}}}, "a", nil},
 		{"link", []mcp.Content{&mcp.TextContent{Text: "a"}, &mcp.ResourceLink{URI: "doc://1", Name: "Plan"}}, "a\n[Resource doc://1: Plan]", nil},
 		{"resources", []mcp.Content{
 			embedded(mcp.ResourceContents{URI: "doc://1", Text: "one"}),
 			embedded(mcp.ResourceContents{URI: "doc://2", Blob: []byte("two")}),
 			embedded(mcp.ResourceContents{URI: "doc://3", Blob: mcpmock.PNG()}),
 			embedded(mcp.ResourceContents{URI: "doc://4", MIMEType: "application/zip", Blob: []byte{0, 1}}),
-		}, "[Resource doc://1]\none\n[Resource doc://2]\ntwo\n[Resource doc://3]\n[Resource doc://4]\n[A file (application/zip, 2 bytes) can't be shown.]", []string{"image/png"}},
+		}, "[Resource doc://1]\none\n[Resource doc://2]\ntwo\n[Resource doc://3]\n[Resource doc://4]", []string{"image/png"}},
 	}
 	for _, tc := range cases {
 		mock.Add(mcpmock.Tool{Name: tc.name, Run: func(context.Context, mcpmock.Request) (*mcp.CallToolResult, error) {

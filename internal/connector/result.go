@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"mime"
 	"net/http"
+	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -54,17 +57,18 @@ func (s *service) resultOf(answer *mcp.CallToolResult) tool.Result {
 	if !all.hasText && answer.StructuredContent != nil {
 		all.text(string(encode(answer.StructuredContent)))
 	}
-	result := tool.Result{Text: strings.Join(all.texts, "\n"), Images: all.images, IsError: answer.IsError}
+	result := tool.Result{Text: strings.Join(all.texts, "\n"), Images: all.images, Files: all.files, IsError: answer.IsError}
 	if result.IsError {
 		result.Text = s.hide.Replace(result.Text)
 	}
 	return result
 }
 
-// contents gathers a result as text and images. What is neither leaves a note.
+// contents gathers a result as text, images and files.
 type contents struct {
 	texts   []string
 	images  []tool.Image
+	files   []tool.File
 	hasText bool
 }
 
@@ -73,9 +77,9 @@ func (c *contents) add(content mcp.Content) {
 	case *mcp.TextContent:
 		c.text(content.Text)
 	case *mcp.ImageContent:
-		c.binary("An image", content.MIMEType, content.Data)
+		c.binary("image", content.MIMEType, content.Data)
 	case *mcp.AudioContent:
-		c.leftOut("Audio", content.MIMEType, content.Data)
+		c.file("audio", content.MIMEType, content.Data)
 	case *mcp.ResourceLink:
 		about := slices.DeleteFunc([]string{cmp.Or(content.Title, content.Name), content.MIMEType, content.Description}, func(fact string) bool { return fact == "" })
 		c.note("Resource %s: %s", content.URI, strings.Join(about, ", "))
@@ -83,8 +87,11 @@ func (c *contents) add(content mcp.Content) {
 		if resource := content.Resource; resource != nil {
 			c.note("Resource %s", resource.URI)
 			c.text(resource.Text)
+			name := nameIn(resource.URI)
 			if len(resource.Blob) > 0 {
-				c.binary("A file", resource.MIMEType, resource.Blob)
+				c.binary(name, resource.MIMEType, resource.Blob)
+			} else {
+				c.textFile(name, []byte(resource.Text))
 			}
 		}
 	default:
@@ -93,14 +100,15 @@ func (c *contents) add(content mcp.Content) {
 }
 
 // binary goes by what the bytes are, since a provider refuses a whole request over one mislabelled image.
-func (c *contents) binary(noun, claimed string, data []byte) {
+func (c *contents) binary(name, claimed string, data []byte) {
 	switch actual := http.DetectContentType(data); {
 	case slices.Contains(imageTypes, actual):
 		c.images = append(c.images, tool.Image{MediaType: actual, Data: data})
 	case len(data) > 0 && strings.HasPrefix(actual, "text/") && utf8.Valid(data):
 		c.text(string(data))
+		c.textFile(name, data)
 	default:
-		c.leftOut(noun, claimed, data)
+		c.file(name, claimed, data)
 	}
 }
 
@@ -110,8 +118,28 @@ func (c *contents) text(text string) {
 	}
 }
 
-func (c *contents) leftOut(noun, mediaType string, data []byte) {
-	c.note("%s (%s, %d bytes) can't be shown.", noun, cmp.Or(mediaType, "unknown type"), len(data))
+// file gives a name that has no extension the one of its media type.
+func (c *contents) file(name, mediaType string, data []byte) {
+	if extensions, _ := mime.ExtensionsByType(mediaType); path.Ext(name) == "" && len(extensions) > 0 {
+		name += extensions[len(extensions)-1]
+	}
+	c.files = append(c.files, tool.File{Name: name, Data: data})
+}
+
+// textFile keeps text as a file too, if it is named like one.
+func (c *contents) textFile(name string, data []byte) {
+	if len(data) > 0 && path.Ext(name) != "" {
+		c.files = append(c.files, tool.File{Name: name, Data: data})
+	}
+}
+
+// nameIn returns the last segment of a resource's address.
+func nameIn(uri string) string {
+	address, err := url.Parse(uri)
+	if err != nil {
+		return "file"
+	}
+	return path.Base(cmp.Or(strings.Trim(address.Path, "/"), address.Opaque, address.Host, "file"))
 }
 
 func (c *contents) note(format string, args ...any) {

@@ -33,6 +33,8 @@ type StepPart struct {
 	Step     int                `json:"step"`
 	Extras   string             `json:"extras"`
 	Exchange *toolcall.Exchange `json:"-"`
+	// Shown is how much of a file's text the model gets with its message.
+	Shown string `json:"-"`
 }
 
 // Cut is where a context starts: at a message, and at a step of the reply to it. A step holds its calls

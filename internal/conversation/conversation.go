@@ -15,6 +15,7 @@ import (
 	"planchat/internal/cleantext"
 	"planchat/internal/database"
 	"planchat/internal/event"
+	"planchat/internal/file"
 	"planchat/internal/outbox"
 	"planchat/internal/paging"
 	"planchat/internal/problem"
@@ -63,6 +64,7 @@ type Store struct {
 	Events *event.Log
 	Outbox *outbox.Outbox
 	Hub    *stream.Hub
+	Files  *file.Store
 	Calls  *toolcall.Store
 	// ModelTitles has the model name each conversation after its first answer.
 	ModelTitles bool

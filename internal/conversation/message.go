@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"planchat/internal/database"
+	"planchat/internal/file"
 	"planchat/internal/paging"
 	"planchat/internal/problem"
 	"planchat/internal/stream"
@@ -50,6 +51,7 @@ const (
 	PartAgentMessage = "agent_message"
 	// PartNote is what the model is told along with a user's message. See [Note].
 	PartNote = "note"
+	PartFile = "file"
 )
 
 var errNoMessage = problem.Missing("message")
@@ -76,10 +78,11 @@ type Message struct {
 
 // Part is one piece of a message.
 type Part struct {
-	Type   string    `json:"type" enum:"text,reasoning,tool_call,summary,note,agent_message"`
-	Text   string    `json:"text"`
-	Call   *ToolCall `json:"call,omitempty" doc:"On a tool_call."`
-	Sender *Sender   `json:"sender,omitempty" doc:"On an agent_message, and on the text of a message that a page sent."`
+	Type   string     `json:"type" enum:"text,file,reasoning,tool_call,summary,note,agent_message"`
+	Text   string     `json:"text"`
+	Call   *ToolCall  `json:"call,omitempty" doc:"On a tool_call."`
+	File   *file.File `json:"file,omitempty" doc:"On a file."`
+	Sender *Sender    `json:"sender,omitempty" doc:"On an agent_message, and on the text of a message that a page sent."`
 }
 
 // ToolCall is a call as a message shows it.
@@ -122,7 +125,7 @@ func (m Message) StreamParts() []stream.Part {
 	return parts
 }
 
-const partMembers = `'type', type, 'text', text, 'sender', sender, 'call', CASE WHEN call_id IS NOT NULL THEN json_build_object('id', call_id) END`
+const partMembers = `'type', type, 'text', text, 'sender', sender, 'file', file, 'call', CASE WHEN call_id IS NOT NULL THEN json_build_object('id', call_id) END`
 
 const messageColumns = `m.id, m.conversation_id, m.parent_id, m.role, m.status, m.attempt, m.revision,
 	coalesce((SELECT jsonb_agg(jsonb_build_object(` + partMembers + `) ORDER BY position)

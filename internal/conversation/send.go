@@ -26,7 +26,7 @@ const (
 )
 
 var (
-	errEmptyMessage = problem.New(problem.Invalid, "message_empty", "The message has no text.")
+	errEmptyMessage = problem.New(problem.Invalid, "message_empty", "The message has no text and no file.")
 	errLongMessage  = problem.New(problem.TooLarge, "message_too_long", "A message can have at most %d characters.", MaxMessageLength)
 	errQueueFull    = problem.New(problem.TooMany, "queue_full", "%d messages are waiting in this conversation. Let them be answered, or stop them.", maxQueued)
 	errBadParent    = problem.New(problem.Invalid, "parent_invalid", "A message's parent must be a reply in the same conversation.")
@@ -45,6 +45,8 @@ type Ask struct {
 	UserID, ConversationID uuid.UUID
 	MessageID, ReplyID     uuid.UUID
 	Text                   string
+	// FileIDs are the attachments. An edit with nil keeps those of the original.
+	FileIDs []uuid.UUID
 	// Origin is empty for the user's own message. The turn and its workers keep it.
 	Origin tool.Origin
 	// Sender is set where a page speaks for the user.
@@ -94,6 +96,9 @@ func (s *Store) Edit(ctx context.Context, ask Ask, messageID uuid.UUID) (Accepte
 		return Accepted{}, errNotEditable
 	}
 	ask.AssistantID = original.AssistantID
+	if ask.FileIDs == nil {
+		ask.FileIDs = original.FileIDs
+	}
 	ask.Prompt, ask.Text = original.Prompt.takeFrom(ask.Text)
 	return s.addMessage(ctx, ask, Parent{Given: true, ID: original.ParentID}, []string{original.Model}, s.abandon)
 }
@@ -121,11 +126,13 @@ type node struct {
 	Model       string
 	AssistantID *uuid.UUID
 	Prompt      *UsedPrompt
+	FileIDs     []uuid.UUID
 }
 
 func (s *Store) node(ctx context.Context, ask Ask, id uuid.UUID) (node, error) {
 	return database.One[node](ctx, s.DB, errNoMessage, `
-		SELECT m.parent_id, m.role, coalesce(m.model, ''), (SELECT id FROM assistants WHERE id = m.assistant_id), m.prompt
+		SELECT m.parent_id, m.role, coalesce(m.model, ''), (SELECT id FROM assistants WHERE id = m.assistant_id), m.prompt,
+			array(SELECT (file->>'id')::uuid FROM message_parts WHERE message_id = m.id AND type = 'file' ORDER BY position)
 		FROM messages m JOIN conversations c ON c.id = m.conversation_id
 		WHERE m.id = $1 AND c.id = $2 AND c.user_id = $3`, id, ask.ConversationID, ask.UserID)
 }
@@ -139,28 +146,34 @@ func passOn(tx *database.Tx, replyID uuid.UUID, origin tool.Origin) {
 
 func (s *Store) addMessage(ctx context.Context, ask Ask, parent Parent, models []string, settle makeWay) (Accepted, error) {
 	text := cleantext.Clean(ask.Prompt.before(ask.Text))
-	if strings.TrimSpace(text) == "" {
+	if strings.TrimSpace(text) == "" && len(ask.FileIDs) == 0 {
 		return Accepted{}, errEmptyMessage
 	}
 	if utf8.RuneCountInString(text) > MaxMessageLength {
 		return Accepted{}, errLongMessage
+	}
+	files, err := s.Files.ForMessage(ctx, ask.UserID, ask.FileIDs)
+	if err != nil {
+		return Accepted{}, err
 	}
 	// A client that names only the reply gets the same protection from repeats.
 	chosenReply := ask.ReplyID
 	if ask.MessageID != uuid.Nil {
 		chosenReply = uuid.Nil
 	}
-	ask.MessageID, ask.Text = cmp.Or(ask.MessageID, uuid.New()), text
+	ask.MessageID, ask.Text = cmp.Or(ask.MessageID, uuid.New()), textOrNames(text, files)
 	return s.accept(ctx, ask, cmp.Or(chosenReply, ask.MessageID), models, func(tx *database.Tx, c locked, model string) error {
 		if !parent.Given {
 			parent.ID = c.LeafID
 		}
 		answered, err := settle(ctx, tx, c, parent.ID, ask)
+		answered = answered && len(files) == 0 // A result can't carry them, so the model gets the message too.
 		tx.Last(`INSERT INTO messages (id, conversation_id, parent_id, role, status, model, answers_wait, assistant_id, prompt)
 			VALUES ($1, $2, $3, 'user', 'done', $4, $5, $6, $7)`, ask.MessageID, c.ID, parent.ID, model, answered, ask.AssistantID, ask.Prompt)
 		tx.Last(`INSERT INTO message_parts (message_id, position, step, type, text, sender) VALUES ($1, 0, 0, 'text', $2, $3)`, ask.MessageID, text, ask.Sender)
+		attachFiles(tx, c.ID, ask.MessageID, files)
 		if c.LeafID == nil {
-			tx.Last(`UPDATE conversations SET title = $2 WHERE id = $1 AND title = ''`, c.ID, titleFrom(text))
+			tx.Last(`UPDATE conversations SET title = $2 WHERE id = $1 AND title = ''`, c.ID, titleFrom(ask.Text))
 		}
 		if !answered { // The model sees no more of an answer than its text.
 			attachNotes(tx, c.ID, ask.MessageID, parent.ID)

@@ -54,7 +54,9 @@ type claim struct {
 	Number, Tries, Attempt int
 	StopRequested          bool
 	// Yields says that a newer message takes over from here.
-	Yields       bool
+	Yields bool
+	// FileKinds are the kinds of the conversation's attachments, on any branch.
+	FileKinds    []string
 	Instructions Instructions
 }
 
@@ -69,7 +71,7 @@ func (c claim) Caller() tool.Caller {
 	}
 	return tool.Caller{
 		UserID: c.UserID, Origin: cmp.Or(c.Origin, agent), ConversationID: c.ConversationID,
-		AgentID: c.AgentID, AgentType: c.AgentType, ReplyID: c.ReplyID, Choice: c.Choice,
+		AgentID: c.AgentID, AgentType: c.AgentType, ReplyID: c.ReplyID, Choice: c.Choice, FileKinds: c.FileKinds,
 	}
 }
 
@@ -98,7 +100,7 @@ func (s *Store) Claim(ctx context.Context, agentID uuid.UUID) (step *Step, runna
 			WHERE c.id = $1 AND `+unfinished+` AND m.id = (SELECT id FROM messages WHERE conversation_id = $1 AND `+unfinished+` ORDER BY seq LIMIT 1)
 			RETURNING c.user_id, c.id, coalesce(c.parent_id, c.id), m.id, m.turn_id, m.model_call_id, c.run_id,
 				coalesce((SELECT type FROM workers WHERE id = $1), CASE WHEN c.run_id IS NULL THEN $3 ELSE '`+agenttype.Pipeline+`' END), m.model, m.tools, m.origin,
-				m.steps, m.tries, m.latest_attempt, m.stop_requested, m.yields, `+instructionsColumn, agentID, uuid.New(), agenttype.Assistant)
+				m.steps, m.tries, m.latest_attempt, m.stop_requested, m.yields, `+fileKindsColumn+`, `+instructionsColumn, agentID, uuid.New(), agenttype.Assistant)
 		if err != nil {
 			return err
 		}

@@ -39,7 +39,7 @@ type Opening struct {
 // Opening returns the first message that was answered, or [ErrNotFound] if no title is wanted any more.
 func (s *Store) Opening(ctx context.Context, id uuid.UUID) (Opening, error) {
 	return database.One[Opening](ctx, s.DB, ErrNotFound, `
-		SELECT c.user_id, reply.model, left(question.text, 2000)
+		SELECT c.user_id, reply.model, coalesce(nullif(left(question.text, 2000), ''), c.title)
 		FROM conversations c
 		JOIN messages reply ON reply.conversation_id = c.id AND reply.role = 'assistant' AND reply.status = 'done'
 		JOIN message_parts question ON question.message_id = reply.parent_id AND question.type = 'text'

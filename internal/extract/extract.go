@@ -6,6 +6,7 @@ package extract
 import (
 	"context"
 	"fmt"
+	"iter"
 	"strings"
 	"sync"
 	"time"
@@ -42,22 +43,52 @@ type Page struct {
 
 // String is the text as a model is shown it: each page under its number, after any warning.
 func (d Document) String() string {
-	var texts []string
-	if d.Warning != nil {
-		texts = append(texts, "["+d.Warning.Message+"]")
+	var text strings.Builder
+	for i, page := range d.Pages {
+		text.WriteString(d.before(i))
+		text.WriteString(page.Text)
 	}
-	for _, page := range d.Pages {
-		if page.Number > 0 {
-			texts = append(texts, PageMark(page.Number)+page.Text)
-		} else {
-			texts = append(texts, page.Text)
-		}
-	}
-	return strings.Join(texts, "\n\n")
+	return text.String()
 }
 
-// PageMark is the line that begins a page in [Document.String].
-func PageMark(number int) string { return fmt.Sprintf("[Page %d]\n", number) }
+// before is what stands between the text of a page and that of the one before.
+func (d Document) before(index int) (text string) {
+	if index > 0 {
+		text = "\n\n"
+	} else if d.Warning != nil {
+		text = "[" + d.Warning.Message + "]\n\n"
+	}
+	if number := d.Pages[index].Number; number > 0 {
+		text += pageMark(number)
+	}
+	return text
+}
+
+func pageMark(number int) string { return fmt.Sprintf("[Page %d]\n", number) }
+
+// Placed yields each page with the offset of its text in [Document.String].
+func (d Document) Placed() iter.Seq2[int, Page] {
+	return func(yield func(int, Page) bool) {
+		offset := 0
+		for i, page := range d.Pages {
+			if offset += len(d.before(i)); !yield(offset, page) {
+				return
+			}
+			offset += len(page.Text)
+		}
+	}
+}
+
+// OffsetOf returns where in [Document.String] a page begins, or else the next one that has text, or else the end.
+func (d Document) OffsetOf(number int) (end int) {
+	for offset, page := range d.Placed() {
+		if page.Number >= number {
+			return offset - len(pageMark(page.Number))
+		}
+		end = offset + len(page.Text)
+	}
+	return end
+}
 
 // Reader reads files. Its zero value is ready, and holds no memory until it meets a PDF.
 type Reader struct {

@@ -100,6 +100,9 @@ func (g *Gate) prepare(ctx context.Context, call toolcall.Record) (p plan, err e
 	if misfit := tool.Misfit(p.Schema, p.Arguments); misfit != "" {
 		return p, tool.Invalid("The arguments don't fit the schema of %s: %s.", p.Name, misfit)
 	}
+	if _, err := g.withLinks(ctx, call.Caller, p); err != nil { // Nobody is asked to allow a call that names no real file.
+		return p, err
+	}
 	if call.RunID != uuid.Nil {
 		if p.Resumed, err = g.Calls.Resumed(ctx, call.ID); err != nil {
 			return p, err

@@ -22,7 +22,7 @@ const maxImages = 20
 // imageTypes are those that both browsers and vision models take. None of them can hold a script.
 var imageTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
 
-// keep puts a result's images into files, and also its text if that is more than the model is shown at once.
+// keep puts a result's images and files into attachments, and its text into a file if that is more than the model is shown at once.
 func (r *run) keep(ctx context.Context, result tool.Result) toolcall.Result {
 	text := cleantext.Clean(result.Text)
 	kept := toolcall.Result{Text: text, Size: len(text), Whole: result.Whole, View: result.View}
@@ -38,12 +38,16 @@ func (r *run) keep(ctx context.Context, result tool.Result) toolcall.Result {
 		}
 	}
 	for i, image := range result.Images[:min(len(result.Images), maxImages)] {
-		if mediaType := http.DetectContentType(image.Data); slices.Contains(imageTypes, mediaType) {
-			name := fmt.Sprintf("image-%d.%s", i+1, strings.TrimPrefix(mediaType, "image/"))
-			if id := r.addFile(ctx, name, mediaType, image.Data); id != nil {
-				kept.ImageIDs = append(kept.ImageIDs, *id)
+		if image.FileID != uuid.Nil {
+			kept.ImageIDs = append(kept.ImageIDs, image.FileID)
+		} else if mediaType := http.DetectContentType(image.Data); slices.Contains(imageTypes, mediaType) {
+			if stored, ok := r.attach(ctx, fmt.Sprintf("image-%d.%s", i+1, strings.TrimPrefix(mediaType, "image/")), image.Data); ok {
+				kept.ImageIDs = append(kept.ImageIDs, stored.ID)
 			}
 		}
+	}
+	if notes := r.keepFiles(ctx, result.Files); notes != "" {
+		kept.Text = strings.TrimSpace(kept.Text + "\n\n" + notes)
 	}
 	if lost := len(result.Images) - len(kept.ImageIDs); lost > 0 {
 		kept.Text += fmt.Sprintf("\n\n[%d of the images were left out. A result can have %d, as PNG, JPEG, GIF or WebP.]", lost, maxImages)

@@ -78,8 +78,12 @@ func (r *run) send(ctx context.Context) (result tool.Result, err error) {
 	}.Start(telemetry.Resume(ctx, r.Calls.DB, cmp.Or(r.call.ReplyID, r.call.ID)))
 	defer func() { end(err != nil || result.IsError) }()
 	defer recoverAs(&err)
+	arguments, err := r.withLinks(ctx, r.call.Caller, r.plan)
+	if err != nil {
+		return result, errors.Join(tool.ErrNotSent, err)
+	}
 	return r.plan.run(ctx, tool.Call{
-		Caller: r.call.Caller, ID: r.call.ID, Arguments: r.plan.Arguments, Resumed: r.plan.Resumed, Ask: r.ask,
+		Caller: r.call.Caller, ID: r.call.ID, Arguments: arguments, Resumed: r.plan.Resumed, Ask: r.ask,
 		Progress: func(progress tool.Progress) {
 			progress.Message = cleantext.Shorten(cleantext.Line(progress.Message), 200)
 			r.progress.Store(&progress)

@@ -92,6 +92,8 @@ type Caller struct {
 	ReplyID   uuid.UUID
 	// Choice is what the user has switched on.
 	Choice Choice
+	// FileKinds are the kinds of the conversation's attachments. They are set only while tools are offered.
+	FileKinds []string `db:"-"`
 	// ResultLimit is how many bytes of a result the caller is shown at once.
 	ResultLimit int
 }
@@ -123,11 +125,13 @@ type Progress struct {
 	Message string   `json:"message"`
 }
 
-// Result is what a tool gives back: text and images, or a wait.
+// Result is what a tool gives back: text, images and files, or a wait.
 type Result struct {
 	// Text is whole. The gate cleans it, and cuts it for the model.
 	Text   string
 	Images []Image
+	// Files become attachments of the conversation.
+	Files []File
 	// IsError says that the tool itself reported a failure.
 	IsError bool
 	Wait    *Wait
@@ -140,6 +144,14 @@ type Result struct {
 type Image struct {
 	MediaType string
 	Data      []byte
+	// FileID stands in for the data of an image that is stored already.
+	FileID uuid.UUID
+}
+
+// File is a file in a result.
+type File struct {
+	Name string
+	Data []byte
 }
 
 // Wait suspends a call until the user has answered. The tool then runs again, with [Call.Resumed].

@@ -36,6 +36,8 @@ type Builtin struct {
 	Subject string
 	// Optional tools have a switch in the picker. The others are offered while there is a service, or a skill, to use them on.
 	Optional bool
+	// When, if set, says whether the tool is of use to a caller now, in place of that rule.
+	When func(tool.Caller) bool
 	// For, if set, fits the definition to a type of agent, or reports false if the tool is of no use to it.
 	For func(agenttype.Type, tool.Definition) (tool.Definition, bool)
 }
@@ -81,6 +83,9 @@ func (b *Box) Offer(ctx context.Context, caller tool.Caller) ([]llm.Tool, error)
 	loadsSkills := b.Agents.HasSkills(agent.Name) && !slices.Contains(caller.Choice.BuiltinsOff, agenttype.LoadSkill)
 	for _, builtin := range b.builtins {
 		useful := builtin.Optional || len(services) > 0 || builtin.Name == agenttype.ReadResult && loadsSkills
+		if builtin.When != nil {
+			useful = builtin.When(caller)
+		}
 		if definition, has := builtin.of(agent); has && caller.Choice.On(definition) && useful {
 			offered = append(offered, llm.Tool{Name: definition.Name, Description: definition.Description, Schema: definition.Schema})
 		}

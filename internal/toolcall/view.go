@@ -23,11 +23,22 @@ type Brief struct {
 	Answer       string         `json:"answer,omitempty" doc:"What the user wrote when asked."`
 	ImageFileIDs []uuid.UUID    `json:"image_file_ids,omitempty" format:"uuid" doc:"The images of its result."`
 	HasView      bool           `json:"has_view,omitempty" doc:"The service shows it in a view, which is the page with this call's id."`
+	Files        []ReturnedFile `json:"files,omitempty" doc:"The other files of its result."`
 	Approval     *Approval      `json:"approval,omitempty" db:"-" doc:"While it is open."`
 	Question     *Question      `json:"question,omitempty" db:"-" doc:"While it is open."`
 }
 
-const briefColumns = `c.id, c.service, c.tool, c.risk, c.reason, c.status, c.progress, c.note, c.image_file_ids, c.view IS NOT NULL`
+// ReturnedFile is an attachment that a call has added.
+type ReturnedFile struct {
+	ID   uuid.UUID `json:"id" format:"uuid"`
+	Name string    `json:"name"`
+	Kind string    `json:"kind" enum:"image,document,spreadsheet,other"`
+	Size int64     `json:"size"`
+}
+
+const briefColumns = `c.id, c.service, c.tool, c.risk, c.reason, c.status, c.progress, c.note, c.image_file_ids, c.view IS NOT NULL,
+	(SELECT json_agg(json_build_object('id', f.id, 'name', f.name, 'kind', f.kind, 'size', f.size) ORDER BY held.seq)
+		FROM conversation_files held JOIN files f ON f.id = held.file_id WHERE held.call_id = c.id AND f.id <> ALL(c.image_file_ids))`
 
 // Briefs returns those of ids that are the user's calls.
 func (s *Store) Briefs(ctx context.Context, userID uuid.UUID, ids []uuid.UUID) (map[uuid.UUID]*Brief, error) {

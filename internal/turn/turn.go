@@ -99,6 +99,9 @@ func (r *Runner) take(ctx context.Context, step *conversation.Step) (conversatio
 		case overflowed(err):
 			// The window is smaller than it is said to be, or the text denser than estimated.
 			window := min(model.ContextWindow, request.EstimateTokens())
+			if leaner = v.showFewerDocuments(); leaner {
+				break
+			}
 			if cut, possible := chooseCut(v.context, request, window); possible {
 				return r.summarise(ctx, step, model, cut, window)
 			}
@@ -130,8 +133,10 @@ func (r *Runner) prepare(ctx context.Context, step *conversation.Step) (model pr
 	v.fitReports(model.ContextWindow)
 	err = database.Outwait(ctx, func(ctx context.Context) error {
 		v.transcript = transcript{tools: model.Tools, images: r.images(ctx, step, model)}
-		v.system, err = r.Prompt.build(ctx, step, v.offered)
-		return err
+		if v.system, err = r.Prompt.build(ctx, step, v.offered); err != nil {
+			return err
+		}
+		return r.showDocuments(ctx, step, &v, model.ContextWindow)
 	})
 	return model, v, err
 }

@@ -22,6 +22,8 @@ type view struct {
 	system  string
 	offered []llm.Tool
 	context conversation.Context
+	// readsFiles says that the model has tools for the attachments that it is not shown.
+	readsFiles bool
 }
 
 func (v *view) request() llm.Request {

@@ -12,7 +12,9 @@ func (a *App) systemPrompt() turn.Prompt {
 			turn.UserInstructions,
 			turn.ProjectInstructions,
 			turn.AssistantInstructions,
+			turn.Spreadsheets(s.Files),
 		),
+		turn.Attachments(s.Files),
 		turn.Circumstances(a.cfg.Web.Name, s.Accounts),
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"planchat/internal/agenttype"
 	"planchat/internal/artifact"
+	"planchat/internal/attachment"
 	"planchat/internal/config"
 	"planchat/internal/conversation"
 	"planchat/internal/delegation"
@@ -27,6 +28,7 @@ func openToolbox(cfg config.Config, services toolbox.Directory, conversations *c
 		return slices.Concat(
 			box.ServiceTools(),
 			[]toolbox.Builtin{toolbox.ReadResult(conversations.Calls, files), toolbox.AskQuestion(), toolbox.LoadSkill(agents)},
+			attachment.Tools(files),
 			delegation.Tools(conversations, agents),
 			artifacts.Tools(),
 		)

@@ -30,6 +30,7 @@ type Part struct {
 	Type, Text string
 	Call       *Call
 	Sender     *Sender
+	File       *File
 }
 
 // Text joins the message's text parts.

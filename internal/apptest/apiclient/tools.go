@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// Call is a tool call as a message shows it. Only [Client.Details] fills the members after Worker.
+// Call is a tool call as a message shows it. Only [Client.Details] fills the members after Files.
 type Call struct {
 	ID, Service, Tool, Risk, Reason, Status, Answer string
 	Progress                                        struct {
@@ -17,6 +17,7 @@ type Call struct {
 	Approval *Approval
 	Question *Question
 	Worker   *Worker
+	Files    []File
 
 	Result       string
 	ResultSize   int      `json:"result_size"`
