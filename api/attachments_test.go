@@ -101,7 +101,7 @@ func TestWhatAModelGetsOfAttachments(t *testing.T) {
 		d := shared.inNewChat(t)
 		sheet := d.ada.Upload("costs.csv", []byte("Item;Price\nTea;3,50\nCake;4,20\n"))
 		request := d.sendFiles(attaching(sheet))
-		apptest.Contains(t, "the prompt", request.Messages[0].Text, "<spreadsheets>", `"costs.csv"`, sheet.Handle())
+		apptest.Contains(t, "the prompt", request.Messages[0].Text, "<spreadsheets>", `"costs.csv"`, "Price", sheet.Handle())
 		apptest.Equal(t, "cells in the message", strings.Contains(request.LastUserText(), "Cake"), false)
 		apptest.Contains(t, "with no tools", d.sendFiles(onOtherModel(object{})).Messages[1].Text, "Cake")
 	})

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"mime"
@@ -12,6 +13,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"planchat/internal/account"
+	"planchat/internal/cleantext"
 	"planchat/internal/file"
 	"planchat/internal/risk"
 )
@@ -27,6 +29,12 @@ const (
 // FileText is the text of a file.
 type FileText struct {
 	Text string `json:"text"`
+	Cut  bool   `json:"cut,omitempty" doc:"There is more than max_bytes."`
+}
+
+type textRequest struct {
+	ByID
+	MaxBytes int `query:"max_bytes" minimum:"0" doc:"Left out, all of the text is sent."`
 }
 
 type upload struct {
@@ -73,9 +81,11 @@ func (s *Server) registerFiles() {
 	register(s, operation{
 		ID: "file_get_text", Method: get, Path: "/files/{id}/text", Summary: "Read a file's text, as a model would be shown it",
 		Access: signedIn, Risk: risk.ReadOnly,
-	}, func(ctx context.Context, caller account.Caller, in *ByID) (*body[FileText], error) {
+	}, func(ctx context.Context, caller account.Caller, in *textRequest) (*body[FileText], error) {
 		document, err := s.Files.Text(ctx, caller.ID, in.ID)
-		return answer(FileText{document.String()}, err)
+		whole := document.String()
+		text := cleantext.Prefix(whole, cmp.Or(in.MaxBytes, len(whole)))
+		return answer(FileText{text, len(text) < len(whole)}, err)
 	})
 
 	register(s, operation{

@@ -40,7 +40,7 @@ func (s *Server) registerTranslations() {
 		Access: signedIn, Risk: risk.ReadOnly,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*body[FileText], error) {
 		text, err := s.Translator.SourceText(ctx, caller.ID, in.ID)
-		return answer(FileText{text}, err)
+		return answer(FileText{Text: text}, err)
 	})
 
 	register(s, operation{

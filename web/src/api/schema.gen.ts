@@ -2847,6 +2847,8 @@ export interface components {
             text: string;
         };
         EditRequest: {
+            /** @description Uploaded files to attach. Left out of an edit, those of the original stay. */
+            file_ids?: string[];
             /**
              * Format: uuid
              * @description The id that the message will have. The same one again changes nothing.
@@ -2900,6 +2902,8 @@ export interface components {
             text_size: number | null;
         };
         FileText: {
+            /** @description There is more than max_bytes. */
+            cut?: boolean;
             text: string;
         };
         Flaw: {
@@ -3226,6 +3230,8 @@ export interface components {
              * @description An assistant for this message alone, in a conversation that is bound to none.
              */
             assistant_id?: string;
+            /** @description Uploaded files to attach. Left out of an edit, those of the original stay. */
+            file_ids?: string[];
             /**
              * Format: uuid
              * @description The id that the message will have. The same one again changes nothing.
@@ -3491,11 +3497,13 @@ export interface components {
         Part: {
             /** @description On a tool_call. */
             call?: components["schemas"]["ToolCall"];
+            /** @description On a file. */
+            file?: components["schemas"]["File"];
             /** @description On an agent_message, and on the text of a message that a page sent. */
             sender?: components["schemas"]["Sender"];
             text: string;
             /** @enum {string} */
-            type: "text" | "reasoning" | "tool_call" | "summary" | "note" | "agent_message";
+            type: "text" | "file" | "reasoning" | "tool_call" | "summary" | "note" | "agent_message";
         };
         Passkey: {
             /** Format: date-time */
@@ -3839,6 +3847,15 @@ export interface components {
         ResumeTranslationRequest: {
             model?: string;
         };
+        ReturnedFile: {
+            /** Format: uuid */
+            id: string;
+            /** @enum {string} */
+            kind: "image" | "document" | "spreadsheet" | "other";
+            name: string;
+            /** Format: int64 */
+            size: number;
+        };
         RoleChange: {
             /** @enum {string} */
             role: "admin" | "member";
@@ -4067,6 +4084,8 @@ export interface components {
             answer?: string;
             /** @description While it is open. */
             approval?: components["schemas"]["Approval"];
+            /** @description The other files of its result. */
+            files?: components["schemas"]["ReturnedFile"][];
             /** @description The service shows it in a view, which is the page with this call's id. */
             has_view?: boolean;
             /** Format: uuid */
@@ -4100,6 +4119,8 @@ export interface components {
             arguments_text: string;
             /** Format: uuid */
             conversation_id: string | null;
+            /** @description The other files of its result. */
+            files?: components["schemas"]["ReturnedFile"][];
             /** @description The service shows it in a view, which is the page with this call's id. */
             has_view?: boolean;
             /** Format: uuid */
@@ -6205,7 +6226,10 @@ export interface operations {
     };
     file_get_text: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Left out, all of the text is sent. */
+                max_bytes?: number;
+            };
             header?: never;
             path: {
                 id: string;
