@@ -34,7 +34,8 @@ func (a *Activities) StopUserWork(ctx context.Context, userID uuid.UUID) error {
 	} else if err != nil {
 		return err
 	}
-	return errors.Join(a.Turns.Conversations.StopAll(ctx, userID), a.Gate.Calls.DropClients(ctx, userID), a.Pages.DropRuns(ctx, userID), a.Translator.StopAll(ctx, userID))
+	return errors.Join(a.Turns.Conversations.StopAll(ctx, userID), a.Gate.Calls.DropClients(ctx, userID), a.Pages.DropRuns(ctx, userID), a.Translator.StopAll(ctx, userID),
+		a.Knowledge.StopAll(ctx, userID))
 }
 
 // EraseUser deletes an account that is leaving.

@@ -14,6 +14,7 @@ import (
 	"planchat/internal/connection"
 	"planchat/internal/conversation"
 	"planchat/internal/gate"
+	"planchat/internal/knowledge"
 	"planchat/internal/mail"
 	"planchat/internal/page"
 	"planchat/internal/translation"
@@ -27,6 +28,7 @@ const heartbeatInterval = time.Second
 type Activities struct {
 	Accounts    *account.Store
 	Translator  *translation.Translator
+	Knowledge   *knowledge.Store
 	Mailer      *mail.Mailer
 	Turns       *turn.Runner
 	Connections *connection.Store

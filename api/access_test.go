@@ -102,6 +102,8 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 	connector := create("/connectors", object{"name": private, "url": guardedURL, "auth": "oauth", "team_id": team})
 	project, assistant := create("/projects", object{"name": private}), create("/assistants", object{"name": private})
 	owner.Must(http.MethodPatch, "/me/preferences", object{"prompt": private}, nil)
+	knowledge := owner.NewBase(private)
+	base, document := knowledge.ID, knowledge.Add(private+".txt", private)
 	ownerID := idOf(owner)
 	page := storePage(app, ownerID, chat.ID, private)
 
@@ -121,15 +123,32 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 
 		"search": {want: own},
 
-		"translation_of_text":    of(object{"target": "de", "image_id": owner.Details(calls[1]).ImageFileIDs[0]}),
-		"translation_get_source": of(nil, owner.Details(calls[1]).ImageFileIDs[0]),
-		"translation_start":      {want: own, body: object{"id": translation, "name": "mine", "text": "mine", "target": "de"}},
-		"translation_list":       {want: own},
-		"translation_get":        of(nil, translation),
-		"translation_download":   of(nil, translation),
-		"translation_stop":       of(nil, translation),
-		"translation_resume":     of(nil, translation),
-		"translation_delete":     of(nil, translation),
+		"translation_of_text":        of(object{"target": "de", "image_id": owner.Details(calls[1]).ImageFileIDs[0]}),
+		"translation_get_source":     of(nil, owner.Details(calls[1]).ImageFileIDs[0]),
+		"translation_start":          {want: own, body: object{"id": translation, "name": "mine", "text": "mine", "target": "de"}},
+		"translation_list":           {want: own},
+		"translation_get":            of(nil, translation),
+		"translation_download":       of(nil, translation),
+		"translation_stop":           of(nil, translation),
+		"translation_resume":         of(nil, translation),
+		"translation_delete":         of(nil, translation),
+		"knowledge_list":             {want: own},
+		"knowledge_create":           {want: own, body: object{"name": "mine"}},
+		"knowledge_get":              of(nil, base),
+		"knowledge_rename":           of(object{"name": "mine"}, base),
+		"knowledge_delete":           of(nil, base),
+		"knowledge_search":           of(nil, base),
+		"knowledge_retry":            of(nil, base),
+		"knowledge_list_documents":   of(nil, base),
+		"knowledge_add_document":     of(object{"file_id": document.FileID}, base),
+		"knowledge_read_document":    of(nil, base, document.ID),
+		"knowledge_retry_document":   of(nil, base, document.ID),
+		"knowledge_remove_document":  of(nil, base, document.ID),
+		"knowledge_get_embedding":    {want: own},
+		"knowledge_set_embedding":    {want: adminsOnly, body: object{"model": ""}},
+		"conversation_set_knowledge": of(object{}, chat.ID),
+		"project_get_knowledge":      of(nil, project),
+		"project_set_knowledge":      of(object{"knowledge_base_id": nil}, project),
 
 		"session_complete":          {want: public, body: object{"code": "123456"}},
 		"session_begin_passkey":     {want: public},

@@ -17,7 +17,7 @@ import (
 )
 
 // plainColumns are binary, and neither sealed nor a hash.
-var plainColumns = []string{"passkeys.credential_id"}
+var plainColumns = []string{"knowledge_terms.postings", "passkeys.credential_id"}
 
 // unaccounted returns the binary columns that a rotation of the key would pass over.
 func unaccounted(site *apptest.App) []string {

@@ -84,7 +84,9 @@ func TestRunawayHandlersAreStoppedWhileOthersGoOn(t *testing.T) {
 	page, _ := newPage(d.App, d.User("ben"), counter)
 	looped := make(chan handlerOutcome, 1)
 	go func() { looped <- page.act(object{"action": "loop"}) }()
-	apptest.Eventually(t, "the loop runs", func() bool { return apptest.Value[bool](d.App, `SELECT EXISTS (SELECT FROM handler_runs WHERE tries > 0)`) })
+	apptest.Eventually(t, "the loop runs", func() bool {
+		return apptest.Value[bool](d.App, `SELECT EXISTS (SELECT FROM handler_runs WHERE tries > 0)`)
+	})
 
 	apptest.Equal(t, "another user's turn", d.turn().Text(), "Done.")
 	own, _ := newPage(d.App, d.ada, counter)

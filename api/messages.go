@@ -21,6 +21,7 @@ import (
 
 // ReplyRequest is what every request for a reply may choose.
 type ReplyRequest struct {
+	conversation.KnowledgeChoice
 	ReplyID uuid.UUID    `json:"reply_id,omitempty" format:"uuid" doc:"The id that the reply will have. The same one again changes nothing."`
 	Model   string       `json:"model,omitempty" maxLength:"500" doc:"Provider name, slash, model id. Left out, it is that of the conversation, or else of its assistant, its project or you."`
 	Tools   *tool.Choice `json:"tools,omitempty" doc:"What to switch off or pick. Left out, the conversation's last choice carries on, or else that of its assistant, its project or you."`
@@ -111,7 +112,7 @@ func (s *Server) ask(ctx context.Context, caller account.Caller, conversationID 
 		request.ID = uuid.NewSHA1(call.ID, []byte("message"))
 	}
 	return conversation.Ask{
-		Origin: call.Origin.PassedOn(),
+		Origin: call.Origin.PassedOn(), Knowledge: request.KnowledgeChoice,
 		UserID: caller.ID, ConversationID: conversationID, MessageID: request.ID, ReplyID: request.ReplyID, Text: request.Text, Tools: request.Tools,
 		FileIDs: request.FileIDs,
 		ChooseModel: func(ctx context.Context, inherited []string) (string, error) {

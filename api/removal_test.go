@@ -21,6 +21,8 @@ import (
 var outsideTheCascade = map[string]string{
 	"goose_db_version":           "It is about the schema.",
 	"rate_limits":                "It holds hashes, which expire.",
+	"embedding_spaces":           "It names models.",
+	"embedding_choice":           "It names a model.",
 	"outbox":                     "It holds ids, for seconds.",
 	"oauth_clients":              "It holds what programs say of themselves, and is pruned once they have no grant.",
 	"file_removals":              "It holds the ids of deleted files, for seconds.",

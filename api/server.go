@@ -23,6 +23,7 @@ import (
 	"planchat/internal/conversation"
 	"planchat/internal/feed"
 	"planchat/internal/file"
+	"planchat/internal/knowledge"
 	"planchat/internal/page"
 	"planchat/internal/passkey"
 	"planchat/internal/provider"
@@ -59,6 +60,7 @@ type Server struct {
 	Tools         *toolbox.Box
 	Pages         *page.Host
 	Files         *file.Store
+	Knowledge     *knowledge.Store
 	Budgets       *budget.Budgets
 	OAuth         *authserver.Server
 	Feed          *feed.Feed
@@ -157,6 +159,8 @@ func (s *Server) mountOperations(router chi.Router) {
 	s.registerClients()
 	s.registerConsent()
 	s.registerFiles()
+	s.registerKnowledge()
+	s.registerKnowledgeChoice()
 	s.registerProviders()
 	s.registerModels()
 	s.registerUsage()

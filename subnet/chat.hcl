@@ -23,7 +23,7 @@ agent "assistant" {
 
 agent "worker" {
   description  = "Does one self-contained job with the user's services, and reports the result."
-  tools        = ["list_services", "list_tools", "call_tool", "load_skill", "send_message", "list_agents"]
+  tools        = ["list_services", "list_tools", "call_tool", "load_skill", "search_knowledge", "send_message", "list_agents"]
   skills       = ["*"]
   token_budget = 500000
 

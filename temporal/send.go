@@ -39,6 +39,8 @@ func (c *Client) Send(ctx context.Context, item outbox.Item) (err error) {
 		err = c.ring(ctx, story{"translation/" + id.String(), workflows.Translation, id})
 	case outbox.RunHandler:
 		_, err = c.sdk.ExecuteWorkflow(ctx, c.start("handler/"+id.String()), workflows.HandlerRun, id)
+	case outbox.WakeIngestion:
+		err = c.ring(ctx, ingestion(id))
 	case outbox.SendMail:
 		_, err = c.sdk.ExecuteWorkflow(ctx, c.start("mail/"+id.String()), workflows.Mail, id)
 	case outbox.StopUser:

@@ -15,6 +15,7 @@ type Config struct {
 	Agents    Agents     `toml:"agents"`
 	Budgets   []Budget   `toml:"budgets"`
 	Models    Models     `toml:"models"`
+	Knowledge Knowledge  `toml:"knowledge"`
 	Providers []Provider `toml:"providers"`
 	Apps      []App      `toml:"apps"`
 	Connector Connector  `toml:"connector"`
@@ -176,6 +177,7 @@ func Default() Config {
 		Mail:      Mail{SMTPSecurity: SMTPStartTLS, PostmarkURL: "https://api.postmarkapp.com", PostmarkStream: "outbound"},
 		Chat:      Chat{Titles: true},
 		Agents:    Agents{MaxSteps: 25},
+		Knowledge: Knowledge{Pgvector: true},
 		Models:    Models{PersonalProviders: true, SilenceTimeout: Duration{60 * time.Second}},
 		Connector: Connector{UserConnectors: true},
 		Tools:     Tools{ApprovalLifetime: Duration{7 * 24 * time.Hour}, CallTimeout: Duration{10 * time.Minute}},

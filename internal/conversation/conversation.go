@@ -41,8 +41,9 @@ type Conversation struct {
 	Model  *string      `json:"model" doc:"The model of the last message, and the default for the next."`
 	Tools  *tool.Choice `json:"tools,omitempty" doc:"What a message last switched on, which carries to the next. Left out if none has chosen."`
 	Place
-	CreatedAt time.Time `json:"created_at"`
-	UpdatedAt time.Time `json:"updated_at"`
+	KnowledgeBaseIDs []uuid.UUID `json:"knowledge_base_ids,omitzero" required:"false" format:"uuid" doc:"The knowledge bases that it searches, some of which may be gone. Left out, it is its project's."`
+	CreatedAt        time.Time   `json:"created_at"`
+	UpdatedAt        time.Time   `json:"updated_at"`
 }
 
 const (
@@ -52,7 +53,7 @@ const (
 		WHEN EXISTS (SELECT FROM messages WHERE conversation_id = c.id AND ` + unfinished + `)
 			OR EXISTS (SELECT FROM workers WHERE conversation_id = c.id AND status = 'running') THEN 'running'
 		ELSE 'idle' END`
-	conversationColumns = `c.id, c.title, c.leaf_id, ` + conversationStatus + `, c.unread, c.model, c.tools, c.project_id, c.assistant_id, c.created_at, c.updated_at`
+	conversationColumns = `c.id, c.title, c.leaf_id, ` + conversationStatus + `, c.unread, c.model, c.tools, c.project_id, c.assistant_id, c.knowledge_base_ids, c.created_at, c.updated_at`
 	// visible leaves out the transcripts of workers and of runs' steps.
 	visible = ` AND c.parent_id IS NULL AND c.run_id IS NULL`
 )
@@ -66,6 +67,8 @@ type Store struct {
 	Hub    *stream.Hub
 	Files  *file.Store
 	Calls  *toolcall.Store
+	// OwnsBases returns an error unless each knowledge base is the user's.
+	OwnsBases func(ctx context.Context, userID uuid.UUID, ids []uuid.UUID) error
 	// ModelTitles has the model name each conversation after its first answer.
 	ModelTitles bool
 

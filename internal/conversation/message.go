@@ -2,11 +2,13 @@ package conversation
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/google/uuid"
 
+	"planchat/internal/citation"
 	"planchat/internal/database"
 	"planchat/internal/file"
 	"planchat/internal/paging"
@@ -49,6 +51,8 @@ const (
 	// PartSummary stands in for older turns in the model's context.
 	PartSummary      = "summary"
 	PartAgentMessage = "agent_message"
+	// PartCitations is not stored: it follows from the numbers in a finished reply's text.
+	PartCitations = "citations"
 	// PartNote is what the model is told along with a user's message. See [Note].
 	PartNote = "note"
 	PartFile = "file"
@@ -78,11 +82,12 @@ type Message struct {
 
 // Part is one piece of a message.
 type Part struct {
-	Type   string     `json:"type" enum:"text,file,reasoning,tool_call,summary,note,agent_message"`
-	Text   string     `json:"text"`
-	Call   *ToolCall  `json:"call,omitempty" doc:"On a tool_call."`
-	File   *file.File `json:"file,omitempty" doc:"On a file."`
-	Sender *Sender    `json:"sender,omitempty" doc:"On an agent_message, and on the text of a message that a page sent."`
+	Type    string            `json:"type" enum:"text,file,citations,reasoning,tool_call,summary,note,agent_message"`
+	Text    string            `json:"text"`
+	Sources []citation.Source `json:"sources,omitempty" doc:"On citations: what the numbers in square brackets stand for."`
+	Call    *ToolCall         `json:"call,omitempty" doc:"On a tool_call."`
+	File    *file.File        `json:"file,omitempty" doc:"On a file."`
+	Sender  *Sender           `json:"sender,omitempty" doc:"On an agent_message, and on the text of a message that a page sent."`
 }
 
 // ToolCall is a call as a message shows it.
@@ -173,7 +178,7 @@ func (s *Store) Messages(ctx context.Context, userID, id uuid.UUID, page paging.
 	if len(list.Items) > 0 && list.Items[0].ParentID != nil {
 		list.NextCursor = new(list.Items[0].ParentID.String())
 	}
-	return list, s.fillCalls(ctx, userID, list.Items)
+	return list, errors.Join(s.fillCalls(ctx, userID, list.Items), s.fillCitations(ctx, list.Items))
 }
 
 // MessagesByID returns those of ids that are the user's messages.
@@ -184,7 +189,7 @@ func (s *Store) MessagesByID(ctx context.Context, userID uuid.UUID, ids []uuid.U
 	if err != nil {
 		return nil, err
 	}
-	return messages, s.fillCalls(ctx, userID, messages)
+	return messages, errors.Join(s.fillCalls(ctx, userID, messages), s.fillCitations(ctx, messages))
 }
 
 // fillCalls completes the calls of messages, which have only their ids.

@@ -56,7 +56,8 @@ type Ask struct {
 	// AssistantID calls on an assistant for this message alone. An edit and a new version of a reply keep the original's.
 	AssistantID *uuid.UUID
 	// Prompt goes before the text.
-	Prompt *UsedPrompt
+	Prompt    *UsedPrompt
+	Knowledge KnowledgeChoice
 	// ChooseModel picks the reply's model. It is told those that the reply would inherit, the first choice first.
 	ChooseModel func(ctx context.Context, inherited []string) (string, error)
 }
@@ -95,7 +96,7 @@ func (s *Store) Edit(ctx context.Context, ask Ask, messageID uuid.UUID) (Accepte
 	if original.Role != User {
 		return Accepted{}, errNotEditable
 	}
-	ask.AssistantID = original.AssistantID
+	ask.AssistantID, ask.Knowledge.originalID = original.AssistantID, messageID
 	if ask.FileIDs == nil {
 		ask.FileIDs = original.FileIDs
 	}
@@ -113,6 +114,7 @@ func (s *Store) Regenerate(ctx context.Context, ask Ask, replyID uuid.UUID) (Acc
 		return Accepted{}, errNotAReply
 	}
 	ask.MessageID, ask.AssistantID = *original.ParentID, original.AssistantID
+	ask.Knowledge.originalID = replyID
 	return s.accept(ctx, ask, ask.ReplyID, []string{original.Model}, func(tx *database.Tx, c locked, _ string) error {
 		_, err := s.abandon(ctx, tx, c, original.ParentID, ask)
 		return err
@@ -190,6 +192,9 @@ func (s *Store) accept(ctx context.Context, ask Ask, key uuid.UUID, models []str
 	if err := ask.Tools.Check(); err != nil {
 		return Accepted{}, err
 	}
+	if err := s.OwnsBases(ctx, ask.UserID, ask.Knowledge.BaseIDs); err != nil {
+		return Accepted{}, err
+	}
 	model, err := ask.ChooseModel(ctx, models)
 	if err == nil {
 		err = s.change(ctx, ask.UserID, ask.ConversationID, func(tx *database.Tx, c locked) error {
@@ -201,6 +206,7 @@ func (s *Store) accept(ctx context.Context, ask Ask, key uuid.UUID, models []str
 			}
 			telemetry.HandOn(ctx, tx, c.UserID, accepted.ReplyID)
 			s.queueChosenReply(tx, c, ask, accepted, model)
+			ask.Knowledge.store(tx, c.ID, accepted.ReplyID)
 			return nil
 		})
 	}

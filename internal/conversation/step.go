@@ -46,6 +46,7 @@ type claim struct {
 	ReplyID, TurnID, ModelCallID    uuid.UUID
 	// RunID is set on a step of a pipeline's run.
 	RunID            *uuid.UUID
+	KnowledgeBaseIDs []uuid.UUID
 	AgentType, Model string
 	Choice           tool.Choice
 	// Origin is that of the message that began the turn, or empty for the user's own.
@@ -72,6 +73,7 @@ func (c claim) Caller() tool.Caller {
 	return tool.Caller{
 		UserID: c.UserID, Origin: cmp.Or(c.Origin, agent), ConversationID: c.ConversationID,
 		AgentID: c.AgentID, AgentType: c.AgentType, ReplyID: c.ReplyID, Choice: c.Choice, FileKinds: c.FileKinds,
+		HasKnowledge: len(c.KnowledgeBaseIDs) > 0,
 	}
 }
 
@@ -98,7 +100,7 @@ func (s *Store) Claim(ctx context.Context, agentID uuid.UUID) (step *Step, runna
 				tries = tries + 1, latest_attempt = latest_attempt + (tries > 0)::int
 			FROM conversations c
 			WHERE c.id = $1 AND `+unfinished+` AND m.id = (SELECT id FROM messages WHERE conversation_id = $1 AND `+unfinished+` ORDER BY seq LIMIT 1)
-			RETURNING c.user_id, c.id, coalesce(c.parent_id, c.id), m.id, m.turn_id, m.model_call_id, c.run_id,
+			RETURNING c.user_id, c.id, coalesce(c.parent_id, c.id), m.id, m.turn_id, m.model_call_id, c.run_id, `+knowledgeColumn+`,
 				coalesce((SELECT type FROM workers WHERE id = $1), CASE WHEN c.run_id IS NULL THEN $3 ELSE '`+agenttype.Pipeline+`' END), m.model, m.tools, m.origin,
 				m.steps, m.tries, m.latest_attempt, m.stop_requested, m.yields, `+fileKindsColumn+`, `+instructionsColumn, agentID, uuid.New(), agenttype.Assistant)
 		if err != nil {

@@ -26,6 +26,7 @@ const (
 	ConversationDeleted Type = "conversation.deleted"
 	MessageUpdated      Type = "message.updated"
 	MessageFinished     Type = "message.finished"
+	KnowledgeChanged    Type = "knowledge.changed"
 	ApprovalOpened      Type = "approval.opened"
 	ApprovalClosed      Type = "approval.closed"
 	QuestionOpened      Type = "question.opened"

@@ -30,6 +30,7 @@ var Payloads = map[event.Type]any{
 	event.ConversationDeleted: ConversationDeletedEvent{},
 	event.MessageUpdated:      MessageUpdatedEvent{},
 	event.MessageFinished:     MessageFinishedEvent{},
+	event.KnowledgeChanged:    ChangedEvent{},
 	event.ApprovalOpened:      ApprovalOpenedEvent{},
 	event.ApprovalClosed:      ClosedEvent{},
 	event.QuestionOpened:      QuestionOpenedEvent{},

@@ -26,7 +26,7 @@ type Mailer struct {
 	siteName string
 	// deliver and check are nil where no mail is set up.
 	deliver func(context.Context, message) error
-	check func(context.Context) error
+	check   func(context.Context) error
 }
 
 // NewMailer returns the mailer that cfg describes.

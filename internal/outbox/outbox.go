@@ -41,6 +41,8 @@ const (
 	WakeTranslation Kind = "translation.wake"
 	// RunHandler has a page's handler answer an action.
 	RunHandler Kind = "handler.run"
+	// WakeIngestion tells a knowledge base's workflow that there are documents to read or embed.
+	WakeIngestion Kind = "ingestion.wake"
 	// SendMail delivers a queued mail.
 	SendMail Kind = "mail.send"
 	// StopUser ends the running work of a user who may no longer act.

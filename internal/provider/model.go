@@ -43,11 +43,11 @@ func (m Model) Stream(ctx context.Context, req llm.Request, onDelta func(llm.Del
 	return response, err
 }
 
-func (r *Registry) chatModels(e endpoint, entries ...Entry) []Model {
+func (r *Registry) modelsOfKind(kind string, e endpoint, entries ...Entry) []Model {
 	var models []Model
 	client := r.client(e)
 	for _, entry := range entries {
-		if entry.Enabled && entry.Kind == KindChat {
+		if entry.Enabled && entry.Kind == kind {
 			models = append(models, Model{Ref: entry.Ref, Provider: e.name, ID: entry.ModelID, Personal: e.personal, Traits: entry.Traits, client: client})
 		}
 	}
@@ -60,45 +60,47 @@ func (r *Registry) Resolve(ctx context.Context, userID uuid.UUID, ref string) (M
 	if ref == "" {
 		return r.resolveDefault(ctx, userID)
 	}
-	models, err := r.named(ctx, userID, strings.TrimSpace(ref))
+	models, err := r.named(ctx, KindChat, userID, strings.TrimSpace(ref))
 	if err != nil {
 		return Model{}, err
 	}
 	if len(models) == 0 {
-		return Model{}, problem.New(problem.Invalid, ErrUnavailable.Code, "The model %s is not available. Choose another one.", cleantext.Shorten(cleantext.Line(ref), 100))
+		return Model{}, problem.New(problem.Invalid, ErrUnavailable.Code, "The model %s is not available. Choose another one.", shown(ref))
 	}
 	return models[0], nil
 }
 
+func shown(ref string) string { return cleantext.Shorten(cleantext.Line(ref), 100) }
+
 // named returns the one model that a ref names, or none.
-func (r *Registry) named(ctx context.Context, userID uuid.UUID, ref string) ([]Model, error) {
+func (r *Registry) named(ctx context.Context, kind string, userID uuid.UUID, ref string) ([]Model, error) {
 	name, id, _ := strings.Cut(ref, "/")
 	name, personal := strings.CutPrefix(name, personalMark)
 	if !isModelID(id) || name != cleantext.Clean(name) {
 		return nil, nil
 	}
 	if personal {
-		return r.storedModels(ctx, 1, `p.owner_id = $1 AND lower(p.name) = lower($2) AND m.model_id = $3`, userID, name, id)
+		return r.storedModels(ctx, kind, 1, `p.owner_id = $1 AND lower(p.name) = lower($2) AND m.model_id = $3`, userID, name, id)
 	}
 	c := r.configuredAs(name)
 	if c == nil {
-		return r.storedModels(ctx, 1, `p.owner_id IS NULL AND lower(p.name) = lower($1) AND m.model_id = $2`, name, id)
+		return r.storedModels(ctx, kind, 1, `p.owner_id IS NULL AND lower(p.name) = lower($1) AND m.model_id = $2`, name, id)
 	}
 	entries, known := c.list(ctx, id)
 	if !known {
 		// The call will tell the user what is wrong with the provider, or it will work after all.
-		return r.chatModels(c.endpoint, c.entry(id, Facts{})), nil
+		return r.modelsOfKind(kind, c.endpoint, c.entry(id, Facts{})), nil
 	}
 	if at := slices.IndexFunc(entries, func(entry Entry) bool { return entry.ModelID == id }); at >= 0 {
-		return r.chatModels(c.endpoint, entries[at]), nil
+		return r.modelsOfKind(kind, c.endpoint, entries[at]), nil
 	}
 	return nil, nil
 }
 
 func (r *Registry) resolveDefault(ctx context.Context, userID uuid.UUID) (Model, error) {
-	models, err := r.named(ctx, userID, r.defaultModel)
+	models, err := r.named(ctx, KindChat, userID, r.defaultModel)
 	if err == nil && len(models) == 0 {
-		models, err = r.available(ctx, userID, 1)
+		models, err = r.available(ctx, KindChat, userID, 1)
 	}
 	if err != nil {
 		return Model{}, err
@@ -112,10 +114,10 @@ func (r *Registry) resolveDefault(ctx context.Context, userID uuid.UUID) (Model,
 // Models lists what a user can chat with: the configured models, the shared ones, then their own.
 // The ref is that of their default, and is empty only if the list is.
 func (r *Registry) Models(ctx context.Context, userID uuid.UUID) (models []Model, defaultRef string, err error) {
-	if models, err = r.available(ctx, userID, unlimited); err != nil {
+	if models, err = r.available(ctx, KindChat, userID, unlimited); err != nil {
 		return nil, "", err
 	}
-	preferred, err := r.named(ctx, userID, r.defaultModel)
+	preferred, err := r.named(ctx, KindChat, userID, r.defaultModel)
 	if err != nil {
 		return nil, "", err
 	}
@@ -134,20 +136,20 @@ func (r *Registry) Models(ctx context.Context, userID uuid.UUID) (models []Model
 const unlimited = 1 << 30
 
 // available stops looking once it has enough.
-func (r *Registry) available(ctx context.Context, userID uuid.UUID, enough int) ([]Model, error) {
+func (r *Registry) available(ctx context.Context, kind string, userID uuid.UUID, enough int) ([]Model, error) {
 	var models []Model
 	for _, c := range r.configured {
 		entries, _ := c.list(ctx, "")
-		if models = append(models, r.chatModels(c.endpoint, entries...)...); len(models) >= enough {
+		if models = append(models, r.modelsOfKind(kind, c.endpoint, entries...)...); len(models) >= enough {
 			return models, nil
 		}
 	}
-	stored, err := r.storedModels(ctx, enough, `(p.owner_id IS NULL OR p.owner_id = $1)`, userID)
+	stored, err := r.storedModels(ctx, kind, enough, `(p.owner_id IS NULL OR p.owner_id = $1)`, userID)
 	return append(models, stored...), err
 }
 
-// storedModels returns the usable chat models among the rows that a condition picks.
-func (r *Registry) storedModels(ctx context.Context, enough int, condition string, args ...any) ([]Model, error) {
+// storedModels returns the usable models of a kind among the rows that a condition picks.
+func (r *Registry) storedModels(ctx context.Context, kind string, enough int, condition string, args ...any) ([]Model, error) {
 	rows, _ := r.db.Query(ctx, `
 		SELECT `+recordColumns+`, `+entryColumns+` FROM `+recordTables+` JOIN provider_models m ON m.provider_id = p.id
 		WHERE m.enabled AND `+offered+` AND `+condition+`
@@ -164,7 +166,7 @@ func (r *Registry) storedModels(ctx context.Context, enough int, condition strin
 			return nil, fmt.Errorf("read a model: %w", err)
 		}
 		if r.inactive(e) == nil {
-			models = append(models, r.chatModels(e, row.Model.entry(e))...)
+			models = append(models, r.modelsOfKind(kind, e, row.Model.entry(e))...)
 		}
 	}
 	if err := rows.Err(); err != nil {

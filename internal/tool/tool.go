@@ -94,6 +94,8 @@ type Caller struct {
 	Choice Choice
 	// FileKinds are the kinds of the conversation's attachments. They are set only while tools are offered.
 	FileKinds []string `db:"-"`
+	// HasKnowledge says, while tools are offered, that the turn has knowledge bases.
+	HasKnowledge bool `db:"-"`
 	// ResultLimit is how many bytes of a result the caller is shown at once.
 	ResultLimit int
 }

@@ -28,6 +28,8 @@ const (
 	Summary Purpose = "summary"
 	// Translation is that of a text, or of a part of a document.
 	Translation Purpose = "translation"
+	// Embedding is that of documents for a knowledge base, or of a search in one.
+	Embedding Purpose = "embedding"
 )
 
 // A running call is stored after firstSave, which keeps the write out of the first token's way, and then at growing intervals.
@@ -114,6 +116,11 @@ func (c Call) Stream(ctx context.Context, db database.Querier, model Model, requ
 		slog.ErrorContext(ctx, "lost the usage of a model call", "model_call", c.ID, "error", err)
 	}
 	return response, err
+}
+
+// Record stores a call that has ended, and was not streamed.
+func (c Call) Record(ctx context.Context, q database.Querier, took llm.Usage, duration time.Duration) error {
+	return c.store(ctx, q, measured{Usage: took, duration: duration})
 }
 
 // store replaces only an unfinished row, so the order of writes does not matter. It does nothing for a user who is gone.

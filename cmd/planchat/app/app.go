@@ -12,6 +12,7 @@ import (
 	"planchat/internal/config"
 	"planchat/internal/connector"
 	"planchat/internal/database"
+	"planchat/internal/knowledge"
 	"planchat/internal/netguard"
 	"planchat/internal/provider"
 	"planchat/internal/sso"
@@ -32,6 +33,7 @@ type Options struct {
 	SSO            sso.Options
 	AuthServer     authserver.Tuning
 	Connectors     netguard.Options
+	Knowledge      knowledge.Tuning
 	Temporal       temporal.Tuning
 	ShowWait       time.Duration
 	SweepInterval  time.Duration

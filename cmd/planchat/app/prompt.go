@@ -12,6 +12,7 @@ func (a *App) systemPrompt() turn.Prompt {
 			turn.UserInstructions,
 			turn.ProjectInstructions,
 			turn.AssistantInstructions,
+			s.Knowledge.Layer,
 			turn.Spreadsheets(s.Files),
 		),
 		turn.Attachments(s.Files),

@@ -11,18 +11,19 @@ import (
 	"planchat/internal/delegation"
 	"planchat/internal/file"
 	"planchat/internal/gate"
+	"planchat/internal/knowledge"
 	"planchat/internal/toolbox"
 	"planchat/subnet"
 )
 
 // CheckAgents finds the mistakes in the agent types and skills, and needs nothing to be running.
 func CheckAgents(cfg config.Config) error {
-	_, err := openToolbox(cfg, nil, &conversation.Store{}, nil, nil)
+	_, err := openToolbox(cfg, nil, &conversation.Store{}, nil, nil, nil)
 	return err
 }
 
 // openToolbox registers the built-in tools, and loads the types of agent, which may name only those.
-func openToolbox(cfg config.Config, services toolbox.Directory, conversations *conversation.Store, files *file.Store, artifacts *artifact.Store) (_ *toolbox.Box, err error) {
+func openToolbox(cfg config.Config, services toolbox.Directory, conversations *conversation.Store, files *file.Store, artifacts *artifact.Store, bases *knowledge.Store) (_ *toolbox.Box, err error) {
 	box := &toolbox.Box{Directory: services, Policies: gate.Policies{DB: conversations.DB}}
 	builtins := func(agents *agenttype.Catalog) []toolbox.Builtin {
 		return slices.Concat(
@@ -31,6 +32,7 @@ func openToolbox(cfg config.Config, services toolbox.Directory, conversations *c
 			attachment.Tools(files),
 			delegation.Tools(conversations, agents),
 			artifacts.Tools(),
+			[]toolbox.Builtin{bases.Tool()},
 		)
 	}
 	var names []string

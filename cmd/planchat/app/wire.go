@@ -20,6 +20,7 @@ import (
 	"planchat/internal/file"
 	"planchat/internal/gate"
 	"planchat/internal/handler"
+	"planchat/internal/knowledge"
 	"planchat/internal/mail"
 	"planchat/internal/outbox"
 	"planchat/internal/page"
@@ -128,6 +129,10 @@ func (a *App) wireChat(c core, options Options) (err error) {
 	s.Files = file.NewStore(db, cfg)
 	s.Calls = &toolcall.Store{DB: db, Events: c.events, Outbox: c.sendings, WaitLifetime: cfg.Tools.ApprovalLifetime.Duration}
 	s.Conversations = &conversation.Store{DB: db, Bus: c.peers, Events: c.events, Outbox: c.sendings, Hub: c.hub, Calls: s.Calls, Files: s.Files, ModelTitles: cfg.Chat.Titles}
+	s.Knowledge = &knowledge.Store{
+		DB: db, Events: c.events, Outbox: c.sendings, Files: s.Files, Models: s.Providers, Budgets: s.Budgets, Settings: cfg.Knowledge, Tuning: options.Knowledge,
+	}
+	s.Conversations.OwnsBases = s.Knowledge.Owned
 	s.Conversations.Listen()
 	s.Translator = &translation.Translator{DB: db, Outbox: c.sendings, Models: s.Providers, Budgets: s.Budgets, Files: s.Files}
 	s.Search = &search.Index{DB: db}
@@ -138,7 +143,7 @@ func (a *App) wireChat(c core, options Options) (err error) {
 		Version: options.Version, Box: c.box, SSO: s.SSO, Calls: s.Calls, Outbox: c.sendings, Network: options.Connectors,
 	})
 	s.Connectors = a.services
-	s.Tools, err = openToolbox(cfg, a.services, s.Conversations, s.Files, s.Artifacts)
+	s.Tools, err = openToolbox(cfg, a.services, s.Conversations, s.Files, s.Artifacts, s.Knowledge)
 	return err
 }
 
@@ -152,6 +157,7 @@ func (a *App) startChores(c core, sweepInterval time.Duration) {
 		func(ctx context.Context) { c.sendings.Run(ctx, a.temporal.Send) },
 		every(sweepInterval, "remove deleted files", s.Files.Sweep),
 		every(sweepInterval, "tidy up handlers' runs", s.Pages.Sweep),
+		every(sweepInterval, "keep the vector indexes", s.Knowledge.KeepIndexes),
 		every(sweepInterval, "tidy up connectors", s.Connectors.Sweep),
 		every(sweepInterval, "index new messages", s.Search.CatchUp),
 		every(time.Minute, "restart stalled translations", s.Translator.WakeStalled),
@@ -165,7 +171,7 @@ func (a *App) startChores(c core, sweepInterval time.Duration) {
 func (a *App) startWorker(c core) {
 	s := a.server
 	acts := &activities.Activities{
-		Accounts: s.Accounts, Mailer: mail.NewMailer(a.cfg), Connections: s.Connectors.Connections,
+		Knowledge: s.Knowledge, Accounts: s.Accounts, Mailer: mail.NewMailer(a.cfg), Connections: s.Connectors.Connections,
 		Turns: &turn.Runner{
 			DB: a.db, Conversations: s.Conversations, Models: s.Providers, Agents: s.Tools.Agents, Budgets: s.Budgets, Tools: s.Tools, Files: s.Files,
 			Prompt: a.systemPrompt(),
@@ -175,5 +181,6 @@ func (a *App) startWorker(c core) {
 		Gate:       &gate.Gate{Calls: s.Calls, Tools: s.Pages, Files: s.Files, Events: c.events, Timeout: a.cfg.Tools.CallTimeout.Duration},
 	}
 	a.chores.run(s.Conversations.WatchSteps, func(ctx context.Context) { a.temporal.Revive(ctx, s.Conversations) })
+	a.chores.run(func(ctx context.Context) { a.temporal.ReviveIngestion(ctx, s.Knowledge) })
 	a.worker.run(func(ctx context.Context) { a.temporal.Work(ctx, acts) })
 }

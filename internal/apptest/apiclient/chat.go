@@ -31,6 +31,7 @@ type Part struct {
 	Call       *Call
 	Sender     *Sender
 	File       *File
+	Sources    []Source
 }
 
 // Text joins the message's text parts.

@@ -606,6 +606,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/conversations/{id}/knowledge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Choose the knowledge bases that a conversation searches */
+        put: operations["conversation_set_knowledge"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/conversations/{id}/messages": {
         parameters: {
             query?: never;
@@ -692,6 +709,27 @@ export interface paths {
         put?: never;
         /** End the running reply, the queued ones and the workers */
         post: operations["conversation_stop"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/embedding": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read which model embeds documents */
+        get: operations["knowledge_get_embedding"];
+        /**
+         * Choose the model that embeds everyone's documents
+         * @description Every base is embedded again in the background, and can be searched meanwhile.
+         */
+        put: operations["knowledge_set_embedding"];
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -796,6 +834,133 @@ export interface paths {
         };
         /** Read this installation's name and settings */
         get: operations["instance_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/knowledge-bases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your knowledge bases, the newest first */
+        get: operations["knowledge_list"];
+        put?: never;
+        /** Create a knowledge base */
+        post: operations["knowledge_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/knowledge-bases/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read how a knowledge base stands */
+        get: operations["knowledge_get"];
+        put?: never;
+        post?: never;
+        /** Delete a knowledge base with its documents */
+        delete: operations["knowledge_delete"];
+        options?: never;
+        head?: never;
+        /** Rename a knowledge base */
+        patch: operations["knowledge_rename"];
+        trace?: never;
+    };
+    "/knowledge-bases/{id}/documents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a knowledge base's documents, the newest first */
+        get: operations["knowledge_list_documents"];
+        put?: never;
+        /**
+         * Add one of your files to a knowledge base
+         * @description It is read in the background. The same file again returns the same document.
+         */
+        post: operations["knowledge_add_document"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/knowledge-bases/{id}/documents/{document_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a document's status and some of its passages */
+        get: operations["knowledge_read_document"];
+        put?: never;
+        post?: never;
+        /** Remove a document from a knowledge base */
+        delete: operations["knowledge_remove_document"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/knowledge-bases/{id}/documents/{document_id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Take a failed document up again */
+        post: operations["knowledge_retry_document"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/knowledge-bases/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Take all of a knowledge base's failed documents up again */
+        post: operations["knowledge_retry"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/knowledge-bases/{id}/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Find the passages of a knowledge base that fit a question */
+        get: operations["knowledge_search"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1408,6 +1573,24 @@ export interface paths {
         head?: never;
         /** Change or pin a project */
         patch: operations["project_update"];
+        trace?: never;
+    };
+    "/projects/{id}/knowledge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read which knowledge base a project has */
+        get: operations["project_get_knowledge"];
+        /** Give a project a knowledge base, or none */
+        put: operations["project_set_knowledge"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/projects/{id}/tools": {
@@ -2724,6 +2907,8 @@ export interface components {
             created_at: string;
             /** Format: uuid */
             id: string;
+            /** @description The knowledge bases that it searches, some of which may be gone. Left out, it is its project's. */
+            knowledge_base_ids?: string[];
             /**
              * Format: uuid
              * @description The last message of the active branch.
@@ -2766,6 +2951,10 @@ export interface components {
         ConversationDeletedEvent: {
             /** Format: uuid */
             conversation_id: string;
+        };
+        ConversationKnowledge: {
+            /** @description Left out, it is the project's. An empty list is none. */
+            knowledge_base_ids?: string[];
         };
         ConversationRequest: {
             /**
@@ -2829,6 +3018,10 @@ export interface components {
             last_used_at: string;
             user_agent: string;
         };
+        DocumentRequest: {
+            /** Format: uuid */
+            file_id: string;
+        };
         DocumentToTranslate: {
             /**
              * Format: uuid
@@ -2854,6 +3047,10 @@ export interface components {
              * @description The id that the message will have. The same one again changes nothing.
              */
             id?: string;
+            /** @description Makes knowledge_base_ids the conversation's choice instead. */
+            keep_knowledge?: boolean;
+            /** @description The knowledge bases for this message. Left out, they are those of the conversation, or else of its project; an edit and a new version of a reply keep the original's. */
+            knowledge_base_ids?: string[];
             /** @description Provider name, slash, model id. Left out, it is that of the conversation, or else of its assistant, its project or you. */
             model?: string;
             /**
@@ -2865,6 +3062,18 @@ export interface components {
             /** @description What to switch off or pick. Left out, the conversation's last choice carries on, or else that of its assistant, its project or you. */
             tools?: components["schemas"]["Choice"];
         };
+        EmbeddingChoice: {
+            /** @description Provider name, slash, model id. Empty leaves search to keywords. */
+            model: string;
+        };
+        EmbeddingSettings: {
+            /** @description The embedding models that there are. Only admins are told. */
+            choices: string[];
+            /** @description The config sets the model. */
+            locked: boolean;
+            /** @description The ref of the embedding model. With none, search is by keywords alone. */
+            model: string;
+        };
         EmptyEvent: Record<string, never>;
         Enrolment: {
             /** @description The URI as a PNG image in a data: URL. */
@@ -2873,6 +3082,10 @@ export interface components {
             secret: string;
             /** @description An otpauth: URI. */
             uri: string;
+        };
+        Excerpt: {
+            document: components["schemas"]["KnowledgeDocument"];
+            passages: components["schemas"]["Passage"][];
         };
         FieldError: {
             /** @example body.text */
@@ -2991,6 +3204,101 @@ export interface components {
             /** @description What follows #token= in the link. */
             token: string;
         };
+        KnowledgeBase: {
+            /** Format: date-time */
+            created_at: string;
+            /** Format: int64 */
+            documents: number;
+            /** @description Why embedding is held up. It is tried again. */
+            error: components["schemas"]["KnowledgeError"];
+            /** Format: int64 */
+            failed: number;
+            /** Format: uuid */
+            id: string;
+            name: string;
+            /** Format: int64 */
+            passages: number;
+            /** @description Its documents are being embedded by a new model. Search goes on meanwhile. */
+            reindexing: boolean;
+            /**
+             * Format: int64
+             * @description How many of the documents are pending or processing.
+             */
+            unfinished: number;
+            /** Format: date-time */
+            updated_at: string;
+        };
+        KnowledgeBaseRequest: {
+            name: string;
+        };
+        KnowledgeDocument: {
+            /** Format: date-time */
+            created_at: string;
+            /**
+             * Format: int64
+             * @description While it is processing, how many of its passages have been embedded.
+             */
+            embedded: number;
+            /** @description Why it failed. One that has passages is still found by keywords. */
+            error: components["schemas"]["KnowledgeError"];
+            /** Format: uuid */
+            file_id: string;
+            /** Format: uuid */
+            id: string;
+            name: string;
+            /** Format: int64 */
+            passages: number;
+            /**
+             * Format: int64
+             * @description In bytes.
+             */
+            size: number;
+            /** @enum {string} */
+            status: "pending" | "processing" | "ready" | "failed";
+            /** @description What of it could not be read. */
+            warning: components["schemas"]["KnowledgeError"];
+        };
+        KnowledgeError: {
+            code: string;
+            message: string;
+            /**
+             * @description The pages that it is about.
+             * @example 2, 5–7
+             */
+            pages?: string;
+        } | null;
+        KnowledgeHit: {
+            /** Format: uuid */
+            base_id: string;
+            /** Format: uuid */
+            document_id: string;
+            document_name: string;
+            /**
+             * Format: int64
+             * @description 0 in a format without pages.
+             */
+            page: number;
+            /**
+             * Format: int64
+             * @description Of the passage in its document, from 0.
+             */
+            position: number;
+            /**
+             * Format: double
+             * @description The sum of 1 / (60 + rank) over the rankings that have it.
+             */
+            score: number;
+            text: string;
+        };
+        KnowledgeHits: {
+            /** @description Vectors were searched, and not only keywords. */
+            by_meaning: boolean;
+            items: components["schemas"]["KnowledgeHit"][];
+            /** @description Always null. */
+            next_cursor: string | null;
+            /** @description Why vectors were left out, if the embedding model failed. */
+            warning: components["schemas"]["KnowledgeError"];
+        };
         Limits: {
             /**
              * Format: int64
@@ -3070,6 +3378,16 @@ export interface components {
         };
         ListInvitation: {
             items: components["schemas"]["Invitation"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListKnowledgeBase: {
+            items: components["schemas"]["KnowledgeBase"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListKnowledgeDocument: {
+            items: components["schemas"]["KnowledgeDocument"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -3237,6 +3555,10 @@ export interface components {
              * @description The id that the message will have. The same one again changes nothing.
              */
             id?: string;
+            /** @description Makes knowledge_base_ids the conversation's choice instead. */
+            keep_knowledge?: boolean;
+            /** @description The knowledge bases for this message. Left out, they are those of the conversation, or else of its project; an edit and a new version of a reply keep the original's. */
+            knowledge_base_ids?: string[];
             /** @description Provider name, slash, model id. Left out, it is that of the conversation, or else of its assistant, its project or you. */
             model?: string;
             /**
@@ -3501,9 +3823,24 @@ export interface components {
             file?: components["schemas"]["File"];
             /** @description On an agent_message, and on the text of a message that a page sent. */
             sender?: components["schemas"]["Sender"];
+            /** @description On citations: what the numbers in square brackets stand for. */
+            sources?: components["schemas"]["Source"][];
             text: string;
             /** @enum {string} */
-            type: "text" | "file" | "reasoning" | "tool_call" | "summary" | "note" | "agent_message";
+            type: "text" | "file" | "citations" | "reasoning" | "tool_call" | "summary" | "note" | "agent_message";
+        };
+        Passage: {
+            /**
+             * Format: int64
+             * @description 0 in a format without pages.
+             */
+            page: number;
+            /** Format: int64 */
+            position: number;
+            /** @description The start of the passage, which is also the end of the one before. */
+            repeated: string;
+            /** @description The rest of it. */
+            text: string;
         };
         Passkey: {
             /** Format: date-time */
@@ -3640,6 +3977,10 @@ export interface components {
              * @description Its last change, or the last message in one of its chats.
              */
             updated_at: string;
+        };
+        ProjectKnowledge: {
+            /** Format: uuid */
+            knowledge_base_id: string | null;
         };
         PromptLayer: {
             /**
@@ -3834,6 +4175,10 @@ export interface components {
             detail: string;
         };
         ReplyRequest: {
+            /** @description Makes knowledge_base_ids the conversation's choice instead. */
+            keep_knowledge?: boolean;
+            /** @description The knowledge bases for this message. Left out, they are those of the conversation, or else of its project; an edit and a new version of a reply keep the original's. */
+            knowledge_base_ids?: string[];
             /** @description Provider name, slash, model id. Left out, it is that of the conversation, or else of its assistant, its project or you. */
             model?: string;
             /**
@@ -3984,6 +4329,33 @@ export interface components {
             domains: string[];
             /** @enum {string} */
             policy: "closed" | "invitation" | "domain" | "open";
+        };
+        Source: {
+            /** @description On a source from a knowledge base. */
+            document?: components["schemas"]["SourceDocument"];
+            /** Format: int64 */
+            number: number;
+            /** @description What the model was shown of it. */
+            text: string;
+            title: string;
+            /** @description On a source from the web. */
+            url?: string;
+        };
+        SourceDocument: {
+            /** Format: uuid */
+            base_id: string;
+            /** Format: uuid */
+            document_id: string;
+            /**
+             * Format: int64
+             * @description 0 in a format without pages.
+             */
+            page: number;
+            /**
+             * Format: int64
+             * @description Of the passage in its document, from 0.
+             */
+            position: number;
         };
         Suggestion: {
             label: components["schemas"]["Translated"];
@@ -5147,6 +5519,11 @@ export interface operations {
                         event: "conversation.updated";
                         id?: number;
                     } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
+                        event: "knowledge.changed";
+                        id?: number;
+                    } | {
                         data: components["schemas"]["Delta"];
                         /** @enum {string} */
                         event: "message.delta";
@@ -5859,6 +6236,41 @@ export interface operations {
             };
         };
     };
+    conversation_set_knowledge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConversationKnowledge"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     message_list: {
         parameters: {
             query?: {
@@ -6046,6 +6458,66 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    knowledge_get_embedding: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EmbeddingSettings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    knowledge_set_embedding: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EmbeddingChoice"];
+            };
+        };
         responses: {
             /** @description No Content */
             204: {
@@ -6274,6 +6746,402 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Instance"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    knowledge_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListKnowledgeBase"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    knowledge_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["KnowledgeBaseRequest"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KnowledgeBase"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    knowledge_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KnowledgeBase"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    knowledge_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    knowledge_rename: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["KnowledgeBaseRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KnowledgeBase"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    knowledge_list_documents: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                /** @description Only those whose name contains this. */
+                q?: string;
+                status?: "pending" | "processing" | "ready" | "failed";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListKnowledgeDocument"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    knowledge_add_document: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DocumentRequest"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KnowledgeDocument"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    knowledge_read_document: {
+        parameters: {
+            query?: {
+                /** @description The position of the first passage. */
+                from?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+                document_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Excerpt"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    knowledge_remove_document: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                document_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    knowledge_retry_document: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                document_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    knowledge_retry: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    knowledge_search: {
+        parameters: {
+            query?: {
+                /** @description A question or some words. It has no operators. */
+                q?: string;
+                limit?: number;
+                /** @description The last two are the halves of the first, for comparing them. */
+                mode?: "hybrid" | "keyword" | "vector";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KnowledgeHits"];
                 };
             };
             /** @description Error */
@@ -7696,6 +8564,70 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Project"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    project_get_knowledge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectKnowledge"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    project_set_knowledge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProjectKnowledge"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {

@@ -1,0 +1,245 @@
+// Package knowledge keeps users' knowledge bases: it reads their documents, and finds the passages that answer a question.
+//
+// A search needs only PostgreSQL. An embedding model adds meaning to the keywords, and pgvector adds speed.
+// A base of another user is never found: [Store.bases] is the one place that says whose a base is.
+package knowledge
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"github.com/google/uuid"
+
+	"planchat/internal/budget"
+	"planchat/internal/cleantext"
+	"planchat/internal/config"
+	"planchat/internal/database"
+	"planchat/internal/event"
+	"planchat/internal/extract"
+	"planchat/internal/file"
+	"planchat/internal/outbox"
+	"planchat/internal/paging"
+	"planchat/internal/problem"
+	"planchat/internal/provider"
+)
+
+const (
+	maxBases      = 500
+	maxNameLength = 100
+)
+
+var (
+	// ErrNotFound is also the answer for another user's base.
+	ErrNotFound = problem.Missing("knowledge base")
+	errName     = problem.New(problem.Invalid, "knowledge_name_invalid", "A knowledge base's name has 1 to %d characters.", maxNameLength)
+	errBases    = problem.New(problem.Conflict, "too_many_knowledge_bases", "You can have at most %d knowledge bases.", maxBases)
+)
+
+// Store keeps knowledge bases.
+type Store struct {
+	DB       *database.DB
+	Events   *event.Log
+	Outbox   *outbox.Outbox
+	Files    *file.Store
+	Models   *provider.Registry
+	Budgets  *budget.Budgets
+	Settings config.Knowledge
+	Tuning   Tuning
+}
+
+// Tuning is for tests. The zero value is production.
+type Tuning struct {
+	// RetryDelay is the first pause before the embedding model is asked again.
+	RetryDelay time.Duration
+	// ExactScanLimit is how many numbers, over all their vectors, bases may have and still be searched without the index.
+	ExactScanLimit int
+}
+
+// KnowledgeBase is some documents that are searched together.
+type KnowledgeBase struct { //nolint:revive // The name is that of its schema in the API.
+	ID         uuid.UUID       `json:"id" format:"uuid"`
+	Name       string          `json:"name"`
+	Documents  int             `json:"documents"`
+	Unfinished int             `json:"unfinished" doc:"How many of the documents are pending or processing."`
+	Failed     int             `json:"failed"`
+	Passages   int             `json:"passages"`
+	Reindexing bool            `json:"reindexing" doc:"Its documents are being embedded by a new model. Search goes on meanwhile."`
+	Error      *KnowledgeError `json:"error" doc:"Why embedding is held up. It is tried again."`
+	CreatedAt  time.Time       `json:"created_at"`
+	UpdatedAt  time.Time       `json:"updated_at"`
+}
+
+// KnowledgeError says what went wrong with a document or a base.
+type KnowledgeError struct { //nolint:revive // The name is that of its schema in the API.
+	_       struct{} `nullable:"true"`
+	Code    string   `json:"code"`
+	Message string   `json:"message"`
+	Pages   string   `json:"pages,omitempty" example:"2, 5–7" doc:"The pages that it is about."`
+}
+
+func flawOf(flaw *extract.Flaw) *KnowledgeError {
+	if flaw == nil {
+		return nil
+	}
+	return &KnowledgeError{Code: flaw.Code, Message: flaw.Message, Pages: flaw.Pages}
+}
+
+func errorOf(cause *problem.Error) *KnowledgeError {
+	if cause == nil {
+		return nil
+	}
+	return &KnowledgeError{Code: cause.Code, Message: cause.Message}
+}
+
+// base is what the package's own queries need of one.
+type base struct {
+	ID, UserID uuid.UUID
+	Key        int64
+	Name       string
+}
+
+// owned picks the bases of the user $1.
+const owned = `b.user_id = $1`
+
+// bases returns those of ids that are the user's, by name.
+func (s *Store) bases(ctx context.Context, userID uuid.UUID, ids []uuid.UUID) ([]base, error) {
+	return database.All[base](ctx, s.DB, `SELECT id, user_id, key, name FROM knowledge_bases b WHERE `+owned+` AND id = ANY($2) ORDER BY name, key`, userID, ids)
+}
+
+func (s *Store) base(ctx context.Context, userID, id uuid.UUID) (base, error) {
+	found, err := s.bases(ctx, userID, []uuid.UUID{id})
+	if err != nil {
+		return base{}, err
+	}
+	if len(found) == 0 {
+		return base{}, ErrNotFound
+	}
+	return found[0], nil
+}
+
+// Owned returns [ErrNotFound] unless each id is that of one of the user's bases.
+func (s *Store) Owned(ctx context.Context, userID uuid.UUID, ids []uuid.UUID) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	found, err := s.bases(ctx, userID, ids)
+	for _, id := range ids {
+		if err == nil && !slices.ContainsFunc(found, func(b base) bool { return b.ID == id }) {
+			return ErrNotFound
+		}
+	}
+	return err
+}
+
+// change runs fn while a base can't be deleted, and tells its owner's browsers. Locking the base before its documents rules out deadlocks with that deletion.
+func (s *Store) change(ctx context.Context, b base, fn func(*database.Tx) error) error {
+	return s.DB.InTx(ctx, func(tx *database.Tx) error {
+		if _, err := database.One[struct{}](ctx, tx, ErrNotFound, `SELECT FROM knowledge_bases WHERE key = $1 FOR KEY SHARE`, b.Key); err != nil {
+			return err
+		}
+		if err := fn(tx); err != nil {
+			return err
+		}
+		s.Events.Append(tx, b.UserID, event.KnowledgeChanged, b.ID)
+		return nil
+	})
+}
+
+// List returns the user's bases, the newest first.
+func (s *Store) List(ctx context.Context, userID uuid.UUID, page paging.Request) (paging.List[KnowledgeBase], error) {
+	after, err := page.Position()
+	if err != nil {
+		return paging.List[KnowledgeBase]{}, err
+	}
+	found, err := s.describe(ctx, userID, `(b.created_at, b.id) < ($3, $4) ORDER BY b.created_at DESC, b.id DESC LIMIT $5`, after.Time, after.ID, page.Limit+1)
+	return paging.Cut(page, found, func(b KnowledgeBase) paging.Position { return paging.Position{Time: b.CreatedAt, ID: b.ID} }), err
+}
+
+// Get returns one of the user's bases.
+func (s *Store) Get(ctx context.Context, userID, id uuid.UUID) (KnowledgeBase, error) {
+	found, err := s.describe(ctx, userID, `b.id = $3`, id)
+	if err != nil {
+		return KnowledgeBase{}, err
+	}
+	if len(found) == 0 {
+		return KnowledgeBase{}, ErrNotFound
+	}
+	return found[0], nil
+}
+
+// describe takes a condition whose arguments start at $3.
+func (s *Store) describe(ctx context.Context, userID uuid.UUID, condition string, args ...any) ([]KnowledgeBase, error) {
+	model, err := s.modelRef(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return database.All[KnowledgeBase](ctx, s.DB, `
+		SELECT b.id, b.name, d.*, `+outdated("$2")+`, CASE WHEN $2 <> '' THEN b.embedding_error END, b.created_at, b.updated_at
+		FROM knowledge_bases b, LATERAL (
+			SELECT count(*), count(*) FILTER (WHERE `+unfinished+`), count(*) FILTER (WHERE status = 'failed'), coalesce(sum(chunks), 0)
+			FROM knowledge_documents WHERE base_key = b.key) d
+		WHERE `+owned+` AND `+condition, append([]any{userID, model}, args...)...)
+}
+
+func cleanName(name string) (string, error) {
+	if name = cleantext.Line(name); name == "" || utf8.RuneCountInString(name) > maxNameLength {
+		return "", errName
+	}
+	return name, nil
+}
+
+// Create adds an empty base.
+func (s *Store) Create(ctx context.Context, userID uuid.UUID, name string) (KnowledgeBase, error) {
+	name, err := cleanName(name)
+	if err != nil {
+		return KnowledgeBase{}, err
+	}
+	id := uuid.New()
+	err = s.DB.InTx(ctx, func(tx *database.Tx) error {
+		s.Events.Append(tx, userID, event.KnowledgeChanged, id)
+		_, err := database.One[struct{ ID uuid.UUID }](ctx, tx, errBases, `
+			INSERT INTO knowledge_bases (id, user_id, name) SELECT $2, $1, $3 FROM knowledge_bases b WHERE `+owned+` HAVING count(*) < $4
+			RETURNING id`, userID, id, name, maxBases)
+		return err
+	})
+	if err != nil {
+		return KnowledgeBase{}, err
+	}
+	return s.Get(ctx, userID, id)
+}
+
+// Rename gives a base another name.
+func (s *Store) Rename(ctx context.Context, userID, id uuid.UUID, name string) (KnowledgeBase, error) {
+	b, err := s.base(ctx, userID, id)
+	if err != nil {
+		return KnowledgeBase{}, err
+	}
+	if name, err = cleanName(name); err != nil {
+		return KnowledgeBase{}, err
+	}
+	if err := s.change(ctx, b, func(tx *database.Tx) error {
+		tx.Last(`UPDATE knowledge_bases SET name = $2, updated_at = now() WHERE key = $1`, b.Key, name)
+		return nil
+	}); err != nil {
+		return KnowledgeBase{}, err
+	}
+	return s.Get(ctx, userID, id)
+}
+
+// Delete removes a base with its documents. Their files go too, unless something else uses them.
+func (s *Store) Delete(ctx context.Context, userID, id uuid.UUID) error {
+	b, err := s.base(ctx, userID, id)
+	if err != nil {
+		return err
+	}
+	return s.DB.InTx(ctx, func(tx *database.Tx) error {
+		s.Events.Append(tx, b.UserID, event.KnowledgeChanged, b.ID)
+		if _, err := tx.Exec(ctx, `DELETE FROM knowledge_bases WHERE key = $1`, b.Key); err != nil {
+			return fmt.Errorf("delete a knowledge base: %w", err)
+		}
+		return nil
+	})
+}
