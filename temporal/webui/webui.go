@@ -57,6 +57,7 @@ func build(cfg config.Config) (http.Handler, error) {
 	}
 	mux := http.NewServeMux()
 	mux.Handle("GET /api/", api)
+	mux.Handle("GET /render", api)
 	mux.Handle("GET /", pages)
 	return gzhttp.GzipHandler(http.StripPrefix(prefix, mux)), nil
 }
@@ -76,6 +77,7 @@ func newAPI(cfg config.Config) (http.Handler, error) {
 		return nil, err
 	}
 	routes := echo.New()
+	route.SetRenderRoute(routes, "/") // The app shows Markdown in frames, under a policy that runs no script.
 	if err := route.SetAPIRoutes(routes, provider, nil); err != nil {
 		return nil, err
 	}
