@@ -33,7 +33,7 @@ var scenarios = []scenario{
 	{"search", measureSearch},
 }
 
-type options struct{ turns, burst, rounds, long, window, messages int }
+type options struct{ turns, burst, rounds, long, window, messages, openings int }
 
 func main() {
 	var opts options
@@ -48,6 +48,7 @@ func main() {
 	flag.IntVar(&opts.long, "long", 2000, "turns of the long conversation")
 	flag.IntVar(&opts.window, "window", 32_768, "the model's context window, in tokens")
 	flag.IntVar(&opts.messages, "messages", 100_000, "messages of the user who searches")
+	flag.IntVar(&opts.openings, "openings", 20, "times that the browser opens the long chat in each way")
 	flag.Parse()
 
 	chosen := strings.Split(*only, ",")
@@ -56,8 +57,8 @@ func main() {
 	switch {
 	case slices.ContainsFunc(chosen, func(name string) bool { return !slices.Contains(names, name) }):
 		err = fmt.Errorf("--only takes some of %s", strings.Join(names, ","))
-	case min(opts.turns, opts.burst, opts.rounds) < 1:
-		err = errors.New("--turns, --burst and --rounds must be at least 1")
+	case min(opts.turns, opts.burst, opts.rounds, opts.openings) < 1:
+		err = errors.New("--turns, --burst, --rounds and --openings must be at least 1")
 	case opts.long < stretch:
 		err = fmt.Errorf("--long must be at least %d", stretch)
 	default:

@@ -10,13 +10,10 @@ import (
 	"time"
 )
 
-const (
-	longChat = 2000
-	openings = 20
-)
+const longChat = 2000
 
 // measureOpening has Chromium open a long chat. It needs Node and the UI's packages, and runs from the repository's root.
-func measureOpening(ctx context.Context, site *installation, _ options) error {
+func measureOpening(ctx context.Context, site *installation, opts options) error {
 	ctx, closeStream := context.WithCancel(ctx)
 	defer closeStream()
 	u, err := site.newUser(ctx)
@@ -39,7 +36,7 @@ func measureOpening(ctx context.Context, site *installation, _ options) error {
 	_, token, _ := strings.Cut(link, "#token=")
 	early, last := messages[1], messages[longChat-1]
 	task, err := json.Marshal(map[string]any{
-		"url": site.url, "token": token, "chat": last.chatID, "rounds": openings,
+		"url": site.url, "token": token, "chat": last.chatID, "rounds": opts.openings,
 		"last": boldStart(last), "early": boldStart(early), "earlyId": early.id,
 	})
 	if err != nil {
@@ -55,7 +52,7 @@ func measureOpening(ctx context.Context, site *installation, _ options) error {
 	if err := json.Unmarshal(output, &took); err != nil {
 		return fmt.Errorf("read the browser's times: %w", err)
 	}
-	heading("Opening a chat of %d messages in Chromium, until its message is drawn (p50 / p95 of %d)", longChat, openings)
+	heading("Opening a chat of %d messages in Chromium, until its message is drawn (p50 / p95 of %d)", longChat, opts.openings)
 	row("By a click in the sidebar", "%s", spread(took.Click))
 	row("By loading its address", "%s", spread(took.Load))
 	row("By loading a link to its first answer", "%s", spread(took.Hit))

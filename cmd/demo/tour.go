@@ -64,6 +64,16 @@ var tour = []stop{
 		reply:  findCause,
 	},
 	{
+		label:  config.Translated{En: "Search your chats", De: "Chats durchsuchen"},
+		prompt: config.Translated{En: "What have we said about db-1 before?", De: "Was haben wir bisher über db-1 gesagt?"},
+		reply:  recall,
+	},
+	{
+		label:  config.Translated{En: "Translation", De: "Übersetzung"},
+		prompt: config.Translated{En: "Can you translate a whole document?", De: "Kannst du ein ganzes Dokument übersetzen?"},
+		reply:  saying("translation", readingPace),
+	},
+	{
 		label:  config.Translated{En: "Tables and code", De: "Tabellen und Code"},
 		prompt: config.Translated{En: "How should a client retry a failed request?", De: "Wie wiederholt ein Client eine fehlgeschlagene Anfrage?"},
 		reply:  saying("markdown", readingPace),
@@ -143,6 +153,9 @@ func cues() map[string]cue {
 func guide(model *scripted.Model) func(scripted.Request) scripted.Reply {
 	byPrompt := cues()
 	return func(req scripted.Request) scripted.Reply {
+		if isTranslation(req) {
+			return translated(req)
+		}
 		// Workers' reports belong to the prompt that started them, whatever the user has said since.
 		reporting := report.MatchString(req.LastUserText())
 		for i, message := range slices.Backward(req.Messages) {

@@ -90,6 +90,7 @@ func TestEveryPromptOfTheDemoHasAnAnswerOfItsOwn(t *testing.T) {
 		"A service's form":  {"2030-01-05", "02:00–04:00"},
 		"Connect a service": {"**09:30** Stand-up"},
 		"Workers":           {"- **web-1**", "- **web-2**", "- **db-1**"},
+		"Search your chats": {"- **", "db-1"},
 		"A skill":           {"DROP INDEX"},
 	}
 	answeredFor := map[string]string{}

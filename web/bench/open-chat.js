@@ -4,7 +4,7 @@ import process from 'node:process'
 import { json } from 'node:stream/consumers'
 import { chromium } from '@playwright/test'
 
-/* global document, innerHeight, performance, requestAnimationFrame, window */
+/* global document, innerHeight, performance, requestAnimationFrame, setTimeout, window */
 
 const { url, token, chat, rounds, last, early, earlyId } = await json(process.stdin)
 const installed = execSync('command -v chromium || command -v chromium-browser || true', { encoding: 'utf8' }).trim()
@@ -17,7 +17,8 @@ await page.addInitScript(() => {
   let began = 0
   document.addEventListener('click', (event) => (began = event.timeStamp), true)
   window.drawn = (text) =>
-    new Promise((resolve) => {
+    new Promise((resolve, reject) => {
+      setTimeout(() => reject(new Error(`"${text}" was not drawn`)), 60_000)
       function look() {
         const bold = [...document.querySelectorAll('article strong')].find((element) => element.textContent === text)
         const box = bold?.closest('article').getBoundingClientRect()

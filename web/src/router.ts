@@ -30,7 +30,10 @@ export const router = createRouter({
           path: 'workflows',
           redirect: '/workflows/all',
           components: { default: RouterView, sidebar: () => import('./workflows/WorkflowsSidebar.vue') },
-          children: [{ path: 'all', component: () => import('./workflows/WorkflowsPage.vue') }],
+          children: [
+            { path: 'all', component: () => import('./workflows/WorkflowsPage.vue') },
+            { path: 'translation', component: () => import('./translation/TranslationPage.vue') },
+          ],
         },
         {
           path: 'profile',

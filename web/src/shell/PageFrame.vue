@@ -4,7 +4,12 @@ import UiButton from '@/ui/UiButton.vue'
 import SidebarToggle from './SidebarToggle.vue'
 import { useTitle } from './title'
 
-const props = defineProps<{ title: string; description?: string; parent?: { to: string; label: string } }>()
+const props = defineProps<{
+  title: string
+  description?: string
+  parent?: { to: string; label: string }
+  wide?: boolean
+}>()
 useTitle(() => props.title)
 </script>
 
@@ -15,7 +20,7 @@ useTitle(() => props.title)
     }}</UiButton>
   </div>
   <div class="relative min-h-0 flex-1 overflow-y-auto px-4 [scrollbar-gutter:stable_both-edges] sm:px-8">
-    <div class="mx-auto max-w-3xl pt-1 pb-16">
+    <div class="mx-auto pt-1 pb-16" :class="wide ? 'max-w-5xl' : 'max-w-3xl'">
       <div class="flex items-center justify-between gap-4">
         <h1 class="min-w-0 truncate text-2xl leading-10 font-semibold tracking-tight">{{ title }}</h1>
         <div class="flex items-center gap-2"><slot name="actions" /></div>

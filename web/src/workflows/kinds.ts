@@ -1,4 +1,7 @@
-import { Table2 } from '@lucide/vue'
+import { Languages, Table2 } from '@lucide/vue'
 
 /** The workflows, in the order of the sidebar and the overview. `name` is the key of a title and a description. */
-export const kinds = [{ name: 'sheets', to: '/workflows/sheets', icon: Table2 }] as const
+export const kinds = [
+  { name: 'translation', to: '/workflows/translation', icon: Languages },
+  { name: 'sheets', to: '/workflows/sheets', icon: Table2 },
+] as const
