@@ -53,6 +53,9 @@ type form struct {
 // Blank reports whether there is nothing to see in the cell, and no formula.
 func (c Cell) Blank() bool { return c.Formula == "" && strings.TrimSpace(c.Value) == "" }
 
+// Fits reports whether the value is short enough for an xlsx file.
+func (c Cell) Fits() bool { return len(c.Value) <= maxText || length(c.Value) <= maxText }
+
 // JSON is the value as encoding/json should write it.
 func (c Cell) JSON() any {
 	switch c.Kind {
@@ -78,12 +81,14 @@ func TextCell(text string) Cell {
 // Formula marks a value for [CellOf] as a formula, with or without its "=".
 type Formula string
 
-// CellOf takes nil, a string, a bool, an int, a float64, a json.Number, a time.Time or a [Formula].
+// CellOf takes nil, a string, a bool, an int, a float64, a json.Number, a time.Time, a [Formula] or a Cell.
 // A whole number of more than 15 digits becomes text, since a spreadsheet would round it.
 func CellOf(value any) (Cell, error) {
 	switch value := value.(type) {
 	case nil:
 		return Cell{}, nil
+	case Cell:
+		return value, nil
 	case string:
 		return TextCell(value), nil
 	case bool:

@@ -145,3 +145,16 @@ func (t *Table) describeColumn(c int) string {
 	facts = slices.DeleteFunc(append(facts, formula, doubt), func(fact string) bool { return fact == "" })
 	return fmt.Sprintf("%s %q: %s", Letter(c), cleantext.Shorten(t.Names[c], 200), strings.Join(facts, "; "))
 }
+
+// Examples shows a few cells of a column as a sentence, so that a mistake is seen at once.
+func (s *Sheet) Examples(rows []int, column int) string {
+	s.book.settle()
+	var shown []string
+	for _, r := range spread(rows, 3) {
+		shown = append(shown, fmt.Sprintf("%s is %q", Address(r, column), cleantext.Shorten(s.Cell(r, column).shown(), 100)))
+	}
+	if len(shown) == 0 {
+		return ""
+	}
+	return " Now " + strings.Join(shown, ", ") + "."
+}

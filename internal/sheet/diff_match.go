@@ -115,19 +115,14 @@ func (t *Table) distinct(column int) map[string]bool {
 	return keys
 }
 
-// filledRows leaves out the header, whose changes are those of the columns.
-func (t *Table) filledRows() (rows []int) {
-	for r, row := range t.rows {
-		if r != t.Header && row.width() > 0 {
-			rows = append(rows, r)
-		}
-	}
-	return rows
+// comparedRows leaves out the header, whose changes are those of the columns.
+func (t *Table) comparedRows() []int {
+	return slices.DeleteFunc(t.FilledRows(), func(r int) bool { return r == t.Header })
 }
 
 // matchRows pairs rows that are equal, then those that share a value that names them, then neighbours that are alike.
 func matchRows(was, is *Table, columns []pair) []pair {
-	old, now := was.filledRows(), is.filledRows()
+	old, now := was.comparedRows(), is.comparedRows()
 	columns = slices.DeleteFunc(slices.Clone(columns), func(c pair) bool { return c.change(Same) != Same })
 	p := newPairing(len(old), len(now))
 	byColumns := func(columns []pair, unique, loose bool) {

@@ -121,7 +121,7 @@ func length(text string) (units int) {
 }
 
 func checkLength(cell Cell, r, c int) error {
-	if len(cell.Value) > maxText && length(cell.Value) > maxText {
+	if !cell.Fits() {
 		return invalid("The text for %s is longer than the 32,767 characters that a cell holds.", Address(r, c))
 	}
 	return nil

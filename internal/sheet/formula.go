@@ -70,15 +70,18 @@ func (w *Workbook) checkFormula(formula string) (string, error) {
 	return stored, err
 }
 
-// FillFormula writes a formula for the first of some rows, and copies it to the others as a spreadsheet does.
-func (s *Sheet) FillFormula(rows []int, column int, formula string) error {
-	cell, _ := CellOf(Formula(formula))
-	formula, err := s.book.checkFormula(cell.Formula)
-	if err == nil && len(rows)*len(formula) > 5*MaxCells {
+// Fill writes one value into a column of some rows. A formula is written for the first record, and is copied as a spreadsheet does.
+func (t *Table) Fill(rows []int, column int, value Cell) (err error) {
+	if len(rows)*(len(value.Formula)+len(value.Value)) > 10*MaxCells {
 		return errTooLarge
 	}
+	formula := value.Formula
+	if formula != "" {
+		formula, err = t.book.checkFormula(formula)
+	}
 	for i := 0; i < len(rows) && err == nil; i++ {
-		err = s.set(rows[i], column, Cell{Formula: shifted(formula, rows[i]-rows[0], 0)})
+		value.Formula = shifted(formula, rows[i]-t.Rows[0], 0)
+		err = t.set(rows[i], column, value)
 	}
 	return err
 }

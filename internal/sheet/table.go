@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"planchat/internal/problem"
 )
 
 // Table is a sheet seen as a header and records. An edit that moves rows or columns outdates it.
@@ -197,11 +199,28 @@ func (t *Table) values(column int) ([]Cell, error) {
 		if reading.kind == Empty {
 			continue
 		}
-		var sure bool
-		if values[i], sure = reading.as(spelling); !sure {
-			return nil, invalid("In %s, %s, and the other values don't show which. Ask the user unless you know, and pass %s.",
-				Address(r, column), reading.doubt(t.Cell(r, column).Value), map[Kind]string{Number: "decimal", Date: "date_order"}[reading.kind])
+		var err error
+		if values[i], err = t.decide(reading, spelling, r, column); err != nil {
+			return nil, err
 		}
 	}
 	return values, nil
+}
+
+func (t *Table) decide(reading reading, spelling Spelling, r, column int) (Cell, error) {
+	if cell, sure := reading.as(spelling); sure {
+		return cell, nil
+	}
+	return Cell{}, problem.New(problem.Invalid, "sheet_ambiguous", "In %s, %s, and the other values don't show which. Ask the user unless you know, and pass %s.",
+		Address(r, column), reading.doubt(t.Cell(r, column).Value), map[Kind]string{Number: "decimal", Date: "date_order"}[reading.kind])
+}
+
+// FilledRows are all that have a value, the title and the header among them.
+func (s *Sheet) FilledRows() (rows []int) {
+	for r, row := range s.rows {
+		if row.width() > 0 {
+			rows = append(rows, r)
+		}
+	}
+	return rows
 }
