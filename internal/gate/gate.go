@@ -38,7 +38,7 @@ type Gate struct {
 	Tools  Finder
 	Files  *file.Store
 	Events *event.Log
-	// Timeout bounds a call, not counting the time that it waits for the user.
+	// Timeout bounds a call, not counting the time that it waits for the user. A built-in tool's progress starts it anew.
 	Timeout time.Duration
 }
 

@@ -87,6 +87,9 @@ func (r *run) send(ctx context.Context) (result tool.Result, err error) {
 		Progress: func(progress tool.Progress) {
 			progress.Message = cleantext.Shorten(cleantext.Line(progress.Message), 200)
 			r.progress.Store(&progress)
+			if r.plan.BuiltIn() { // A service could keep a call open for ever.
+				r.deadline.Reset(r.Timeout)
+			}
 		},
 	})
 }

@@ -14,6 +14,7 @@ var directive = regexp.MustCompile(`\[\[(say|think|hold|pace|count|call|finish|f
 
 // Direct answers by the directives in the last user message, and echoes a message that has none.
 // Each takes the text up to the next one, without the space around it; what precedes the first is ignored.
+// A batch of sheet_fill gets [Batch.Echo].
 //
 //	[[say]] TEXT          answers TEXT, word by word; a second one goes on after a space
 //	[[think]] TEXT        the same, as reasoning
@@ -28,6 +29,9 @@ var directive = regexp.MustCompile(`\[\[(say|think|hold|pace|count|call|finish|f
 func (m *Model) Direct(req Request) Reply {
 	if last := req.Messages[len(req.Messages)-1]; last.Role == "tool" {
 		return Say(Words("Result: " + last.Text)...)
+	}
+	if batch, ok := req.Batch(); ok {
+		return batch.Echo()
 	}
 	text := req.LastUserText()
 	found := directive.FindAllStringSubmatch(text, -1)

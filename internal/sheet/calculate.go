@@ -251,7 +251,7 @@ func (c *calculator) evaluate(formula string) (kind Kind, value string) {
 	}
 	// The result is a string either way, and LEFT(A2,5) must stay "00123".
 	if !strings.ContainsAny(formula, "+-*/") || strings.ContainsAny(formula, `("&`) {
-		if isText, _ := run("ISTEXT(" + formula + ")"); isText == "TRUE" {
+		if code, _ := run("TYPE(" + formula + ")"); code == "2" {
 			return Text, result
 		}
 	}

@@ -3,6 +3,7 @@ package sheet
 import (
 	"cmp"
 	"fmt"
+	"net"
 	"regexp"
 	"strconv"
 	"strings"
@@ -52,6 +53,14 @@ func read(text string) reading {
 	if text = strings.TrimSpace(text); len(text) > 40 || !strings.ContainsAny(text, "0123456789") {
 		return reading{}
 	}
+	// Most numbers are plain, and need no pattern.
+	if whole, fraction, _ := strings.Cut(text, "."); isDigits(whole) && whole[0] != '0' && len(whole) <= maxDigits {
+		if whole == text {
+			return reading{kind: Number, first: text, second: text}
+		} else if isDigits(fraction) && len(fraction) != 3 {
+			return reading{kind: Number, first: text}
+		}
+	}
 	if number := readNumber(text); number.first != "" || number.second != "" {
 		return number
 	}
@@ -60,6 +69,8 @@ func read(text string) reading {
 	}
 	return reading{}
 }
+
+func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
 // evidence is what a text that can be read in only one way says of its neighbours.
 func (r reading) evidence() Spelling {
@@ -100,7 +111,7 @@ func (r reading) doubt(text string) string {
 }
 
 var (
-	adornments = strings.NewReplacer("€", "", "$", "", "£", "", "¥", "", "₹", "", "EUR", "", "USD", "", "GBP", "", "CHF", "", "%", "", "+", "")
+	adornments = regexp.MustCompile(`^\+|^([-(]?) ?(?:[€$£¥₹]|EUR|USD|GBP|CHF) ?| ?(?:[€$£¥₹%]|EUR|USD|GBP|CHF)(\)?)$`)
 	spaces     = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "'", " ", "’", " ", "−", "-")
 	// A whole part that starts with 0 is a code, such as 00123.
 	withPoint = regexp.MustCompile(`^(0|[1-9]\d*|[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+)|[1-9]\d?(?:,\d\d)+,\d{3})?(?:\.(\d+))?$`)
@@ -116,7 +127,12 @@ func readNumber(text string) reading {
 		return reading{kind: Number, first: decimal(number), second: decimal(number)}
 	}
 	text = spaces.Replace(text)
-	bare, sign := strings.TrimSpace(adornments.Replace(text)), ""
+	bare, sign := text, ""
+	if strings.Trim(text, "-0123456789.,") != "" {
+		bare = adornments.ReplaceAllString(text, "$1$2")
+	} else if strings.Count(text, ".") == 3 && net.ParseIP(text) != nil {
+		return reading{}
+	}
 	// Without a fraction, 123 456 789 may as well be a phone number.
 	adorned := bare != text || strings.Contains(bare, " ") && !strings.ContainsAny(bare, ".,")
 	switch {

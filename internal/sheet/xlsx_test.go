@@ -154,7 +154,7 @@ func TestOtherWritersXMLIsReadAndKept(t *testing.T) {
 	parts["xl/workbook.xml"] = strings.Replace(parts["xl/workbook.xml"], "<workbookPr ", `<workbookPr date1904="1" `, 1)
 	parts["xl/worksheets/sheet1.xml"] = `<x:worksheet xmlns:x="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><x:sheetData>
 		<x:row><x:c t="inlineStr"><x:is><x:r><x:t>東</x:t></x:r><x:r><x:rPr><x:b/></x:rPr><x:t>京</x:t></x:r><x:rPh><x:t>トウキョウ</x:t></x:rPh></x:is></x:c><x:c t="e"><x:v>#N/A</x:v></x:c></x:row>
-		<x:row><x:c s="3"><x:v>1</x:v></x:c><x:c><x:f t="array" ref="B2:B3">A2:A3*2</x:f><x:v>0.30000000000000004</x:v></x:c></x:row>
+		<x:row><x:c s="1"><x:v>1</x:v></x:c><x:c><x:f t="array" ref="B2:B3">A2:A3*2</x:f><x:v>0.30000000000000004</x:v></x:c></x:row>
 		<x:row><x:c t="d"><x:v>2024-01-31T00:00:00Z</x:v></x:c><x:c><x:v>4</x:v></x:c></x:row></x:sheetData></x:worksheet>`
 	delete(parts, "xl/worksheets/_rels/sheet1.xml.rels")
 	w := must(sheet.Read("a.xlsx", packed(parts)))

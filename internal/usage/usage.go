@@ -26,6 +26,8 @@ const (
 	Reply   Purpose = "reply"
 	Title   Purpose = "title"
 	Summary Purpose = "summary"
+	// Sheet is a batch of the rows of a column that is being filled.
+	Sheet Purpose = "sheet"
 	// Translation is that of a text, or of a part of a document.
 	Translation Purpose = "translation"
 	// Embedding is that of documents for a knowledge base, or of a search in one.

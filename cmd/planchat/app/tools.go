@@ -13,23 +13,25 @@ import (
 	"planchat/internal/gate"
 	"planchat/internal/knowledge"
 	"planchat/internal/toolbox"
+	"planchat/internal/workbench"
 	"planchat/subnet"
 )
 
 // CheckAgents finds the mistakes in the agent types and skills, and needs nothing to be running.
 func CheckAgents(cfg config.Config) error {
-	_, err := openToolbox(cfg, nil, &conversation.Store{}, nil, nil, nil)
+	_, err := openToolbox(cfg, nil, &conversation.Store{}, nil, nil, nil, nil)
 	return err
 }
 
 // openToolbox registers the built-in tools, and loads the types of agent, which may name only those.
-func openToolbox(cfg config.Config, services toolbox.Directory, conversations *conversation.Store, files *file.Store, artifacts *artifact.Store, bases *knowledge.Store) (_ *toolbox.Box, err error) {
+func openToolbox(cfg config.Config, services toolbox.Directory, conversations *conversation.Store, files *file.Store, artifacts *artifact.Store, bases *knowledge.Store, sheets *workbench.Bench) (_ *toolbox.Box, err error) {
 	box := &toolbox.Box{Directory: services, Policies: gate.Policies{DB: conversations.DB}}
 	builtins := func(agents *agenttype.Catalog) []toolbox.Builtin {
 		return slices.Concat(
 			box.ServiceTools(),
 			[]toolbox.Builtin{toolbox.ReadResult(conversations.Calls, files), toolbox.AskQuestion(), toolbox.LoadSkill(agents)},
 			attachment.Tools(files),
+			sheets.Tools(agents),
 			delegation.Tools(conversations, agents),
 			artifacts.Tools(),
 			[]toolbox.Builtin{bases.Tool()},

@@ -39,6 +39,7 @@ import (
 	"planchat/internal/translation"
 	"planchat/internal/turn"
 	"planchat/internal/wake"
+	"planchat/internal/workbench"
 	"planchat/internal/workspace"
 	"planchat/web"
 )
@@ -143,7 +144,8 @@ func (a *App) wireChat(c core, options Options) (err error) {
 		Version: options.Version, Box: c.box, SSO: s.SSO, Calls: s.Calls, Outbox: c.sendings, Network: options.Connectors,
 	})
 	s.Connectors = a.services
-	s.Tools, err = openToolbox(cfg, a.services, s.Conversations, s.Files, s.Artifacts, s.Knowledge)
+	sheets := &workbench.Bench{DB: db, Files: s.Files, Conversations: s.Conversations, Models: s.Providers, Budgets: s.Budgets}
+	s.Tools, err = openToolbox(cfg, a.services, s.Conversations, s.Files, s.Artifacts, s.Knowledge, sheets)
 	return err
 }
 
