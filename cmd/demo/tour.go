@@ -64,6 +64,11 @@ var tour = []stop{
 		reply:  findCause,
 	},
 	{
+		label:  config.Translated{En: "Attach a file", De: "Eine Datei anhängen"},
+		prompt: config.Translated{En: "Can you read my files?", De: "Kannst du meine Dateien lesen?"},
+		reply:  saying("files", readingPace),
+	},
+	{
 		label:  config.Translated{En: "Search your chats", De: "Chats durchsuchen"},
 		prompt: config.Translated{En: "What have we said about db-1 before?", De: "Was haben wir bisher über db-1 gesagt?"},
 		reply:  recall,
@@ -169,6 +174,9 @@ func guide(model *scripted.Model) func(scripted.Request) scripted.Reply {
 		}
 		if scripted.HasDirective(req.LastUserText()) {
 			return model.Direct(req)
+		}
+		if retold, hasFiles := retellFiles(req); hasFiles {
+			return retold
 		}
 		return scene{language: "en"}.say("unscripted", nil).Say("\n\n").Say(scene{language: "de"}.words("unscripted")...)
 	}

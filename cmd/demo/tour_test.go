@@ -131,6 +131,7 @@ func TestTheDemoClaimsNothingThatDidNotHappen(t *testing.T) {
 		{v.ask(promptOf("Look something up").En, true, off), "> Refused:"},
 		{v.ask(promptOf("Workers").En, true, off), "Refused:"},
 		{v.ask(promptOf("A skill").De, true, apiclient.JSON{"model": apptest.OtherModel}), "keine Werkzeuge"},
+		{v.ask("Read", true, apiclient.JSON{"file_ids": []string{v.ada.Upload("plan.md", []byte("At nine")).ID}}), "> At nine"},
 	} {
 		apptest.Contains(t, "the answer", tc.reply.Text(), tc.want)
 	}
