@@ -26,6 +26,8 @@ LIGHT  = $(filter-out $(HEAVY),$(patsubst planchat/%,./%,$(shell go list -e -fin
 # Tests pass -vet=off, since the linters run vet and it would analyse every dependency again.
 # These drive bin/planchat, so the race detector would see only the test itself.
 PROCESS_TESTS := ./test/process
+# This compiles PDFium, which takes seconds, and many times as long under the race detector.
+RACELESS_TESTS := $(PROCESS_TESTS) ./internal/extract
 
 .PHONY: help run build dev demo bench generate lint lint-go lint-workflows lint-web lint-generated \
 	test test-go test-web test-browser test-interop test-live clean FORCE
@@ -75,8 +77,8 @@ test: test-go test-web test-browser ## Run the Go, Vitest and browser tests
 
 test-go: bin/planchat
 	scripts/with-services sh -ec '\
-		CGO_ENABLED=1 go test -vet=off -race -count=1 $(GO_TEST_FLAGS) $(filter-out $(PROCESS_TESTS),$(call LIGHT)); \
-		go test -vet=off -count=1 $(GO_TEST_FLAGS) $(PROCESS_TESTS)'
+		CGO_ENABLED=1 go test -vet=off -race -count=1 $(GO_TEST_FLAGS) $(filter-out $(RACELESS_TESTS),$(call LIGHT)); \
+		go test -vet=off -count=1 $(GO_TEST_FLAGS) $(RACELESS_TESTS)'
 
 test-web: $(NODE_MODULES)
 	cd web && npm test

@@ -3,9 +3,11 @@ package extract_test
 import (
 	"archive/zip"
 	"bytes"
+	"context"
 	"errors"
 	"strings"
 	"testing"
+	"time"
 
 	"planchat/internal/apptest/samples"
 	"planchat/internal/archive"
@@ -43,7 +45,8 @@ func check(t *testing.T, reader *extract.Reader, cases []textCase) {
 func TestAPDFIsReadByPageAndItsFlawsNameTheirPages(t *testing.T) {
 	t.Parallel()
 	whole := samples.PDF("One\nline two", "", "Three")
-	check(t, &extract.Reader{}, []textCase{
+	reader := &extract.Reader{}
+	check(t, reader, []textCase{
 		{"clean.pdf", whole, "[Page 1]\nOne\nline two\n\n[Page 3]\nThree"},
 		{"misnamed.txt", samples.PDF("One"), "[Page 1]\nOne"},
 		{"hyphenated.pdf", samples.PDF("A hyphen-\nated word"), "[Page 1]\nA hyphenated word"},
@@ -56,6 +59,16 @@ func TestAPDFIsReadByPageAndItsFlawsNameTheirPages(t *testing.T) {
 		{"error page.pdf", []byte("<html>Not found</html>"), "pdf_damaged"},
 		{"blank.pdf", samples.PDF(""), "file_no_text"},
 	})
+
+	t.Log("a page that never ends is given up on, and leaves room for the next file")
+	for range 3 {
+		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+		if _, err := reader.Text(ctx, "endless.pdf", samples.PDF(samples.Endless)); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("an endless page gives %v", err)
+		}
+		cancel()
+	}
+	check(t, reader, []textCase{{"next.pdf", samples.PDF("One"), "[Page 1]\nOne"}})
 }
 
 func TestWordAndPowerPointKeepTheirStructure(t *testing.T) {

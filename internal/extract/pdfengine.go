@@ -41,7 +41,13 @@ func (e *pdfEngine) read(ctx context.Context, cacheDir string, content []byte) (
 	if err != nil {
 		return Document{}, fmt.Errorf("start the PDF reader: %w", err)
 	}
-	defer reader.Close()
+	// One page can keep PDFium busy for ever. Neither way of ending it has an error that matters.
+	spare := context.AfterFunc(ctx, func() { _ = reader.Kill() })
+	defer func() {
+		if spare() {
+			_ = reader.Close()
+		}
+	}()
 	return readPDF(ctx, reader, content)
 }
 
@@ -55,6 +61,7 @@ func (e *pdfEngine) borrow(cacheDir string) (_ pdfium.Pool, err error) {
 			}
 		}
 		e.pool, err = webassembly.Init(webassembly.Config{
+			Context:  experimental.WithCompilationWorkers(context.Background(), maxAtOnce),
 			MaxTotal: maxAtOnce, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
 			RuntimeConfig: wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
 				WithCompilationCache(e.cache).WithMemoryLimitPages(maxPDFMemory).WithCloseOnContextDone(true),

@@ -17,6 +17,8 @@ import (
 const (
 	Scanned = "\x00scanned"
 	Damaged = "\x00damaged"
+	// Endless draws a form that draws another twice, and so on, 2^30 times in all.
+	Endless = "\x00endless"
 )
 
 // PDF has a page for each text, which must be ASCII with no brackets or backslashes.
@@ -39,8 +41,14 @@ func pdf(trailer string, pages []string) []byte {
 			drawing = "595 0 0 842 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 ID \x80 EI"
 		case Damaged:
 			page = "null"
+		case Endless:
+			page, drawing = strings.Replace(page, "/Font << /F 3", fmt.Sprintf("/XObject << /X %d", len(objects)+3), 1), "/X Do"
 		}
-		objects = append(objects, page, fmt.Sprintf("<< /Length %d >>\nstream\n%s\nendstream", len(drawing), drawing))
+		objects = append(objects, page, stream("", drawing))
+		for depth := 0; text == Endless && depth < 30; depth++ {
+			form := fmt.Sprintf("/Subtype /Form /BBox [0 0 1 1] /Resources << /XObject << /X %d 0 R >> >>", len(objects)+2)
+			objects = append(objects, stream(form, "/X Do /X Do"))
+		}
 	}
 	objects[1] = fmt.Sprintf("<< /Type /Pages /Count %d /Kids [%s] >>", len(pages), kids)
 	file, index := []byte("%PDF-1.4\n"), fmt.Appendf(nil, "xref\n0 %d\n0000000000 65535 f \n", len(objects)+1)
@@ -49,6 +57,10 @@ func pdf(trailer string, pages []string) []byte {
 		file = fmt.Appendf(file, "%d 0 obj\n%s\nendobj\n", i+1, object)
 	}
 	return fmt.Appendf(file, "%strailer\n<< /Size %d /Root 1 0 R %s >>\nstartxref\n%d\n%%%%EOF\n", index, len(objects)+1, trailer, len(file))
+}
+
+func stream(entries, content string) string {
+	return fmt.Sprintf("<< %s /Length %d >>\nstream\n%s\nendstream", entries, len(content), content)
 }
 
 // Word has a paragraph for each text.
