@@ -9,7 +9,7 @@ import { t } from './text'
 import type { StoredFile } from './upload'
 
 const { files, model } = defineProps<{ files: StoredFile[]; model?: string | null; isEditing?: boolean }>()
-defineEmits<{ remove: [file: StoredFile] }>()
+defineEmits<{ keep: [files: StoredFile[]] }>()
 
 const models = useModels()
 const caveats = computed(() => caveatsOf(files, models.byRef.get(model ?? '')))
@@ -20,7 +20,7 @@ const caveats = computed(() => caveatsOf(files, models.byRef.get(model ?? '')))
     <ul :aria-label="t('list')" class="flex max-w-full flex-wrap items-end justify-end" :class="isEditing ? 'gap-3 p-2' : 'gap-2'">
       <li v-for="file in files" :key="file.id" class="relative max-w-full">
         <FileChip :file :is-large="!isEditing" />
-        <RemoveButton v-if="isEditing" :name="file.name" @click="$emit('remove', file)" />
+        <RemoveButton v-if="isEditing" :name="file.name" @click="$emit('keep', files.filter(({ id }) => id !== file.id))" />
       </li>
     </ul>
     <FileNote v-for="(caveat, index) in caveats" :key="index" :name="caveat.name">{{ caveat.text }}</FileNote>

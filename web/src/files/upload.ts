@@ -106,5 +106,11 @@ export function useUploads({ read, prepare, onStored }: ListOptions = {}) {
     for (const list of [waiting, uploads]) if (list.includes(upload)) list.splice(list.indexOf(upload), 1)
   }
 
-  return { uploads, add, retry, remove }
+  /** Puts files that are stored already at the start of the list. */
+  function restore(files: StoredFile[]) {
+    const sourceOf = (file: StoredFile) => new File([], file.name, { type: file.media_type })
+    uploads.unshift(...files.map((file) => reactive<Upload>({ key: ++keys, source: sourceOf(file), progress: 1, file })))
+  }
+
+  return { uploads, add, retry, remove, restore }
 }

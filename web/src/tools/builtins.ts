@@ -1,10 +1,12 @@
-import { BookOpen, Bot, MessageCircleQuestionMark, Plug, ScrollText, Send, Users, Wrench } from '@lucide/vue'
+import { BookOpen, Bot, FileSearch, FileText, MessageCircleQuestionMark, Plug, ScrollText, Send, Users, Wrench } from '@lucide/vue'
 import { t } from './text'
 
 const icons = {
   list_services: Plug,
   list_tools: Wrench,
   call_tool: Wrench,
+  read_attachment: FileText,
+  search_attachment: FileSearch,
   read_result: ScrollText,
   ask_question: MessageCircleQuestionMark,
   load_skill: BookOpen,

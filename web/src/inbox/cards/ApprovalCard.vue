@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Hand } from '@lucide/vue'
-import { computed, ref } from 'vue'
+import { computed, defineAsyncComponent, ref } from 'vue'
 import { api, unwrap } from '@/api/client'
 import type { Approval } from '@/api/types'
 import CallArguments from '@/tools/CallArguments.vue'
@@ -14,6 +14,8 @@ import RequestCard from './RequestCard.vue'
 import { useSettling } from './settle'
 import { t } from './text'
 import { named } from './title'
+
+const HandedFiles = defineAsyncComponent(() => import('@/files/HandedFiles.vue'))
 
 const { approval } = defineProps<{ approval: Approval }>()
 
@@ -42,6 +44,7 @@ function decide(decision: 'allow' | 'deny', remember = false) {
       <span class="text-tertiary">{{ tools('details.reason') }}: </span><bdi>{{ approval.reason }}</bdi>
     </p>
     <CallArguments :json="approval.arguments_text" />
+    <HandedFiles v-if="/attachment:\/\//i.test(approval.arguments_text)" :json="approval.arguments_text" />
     <p v-if="approval.price" class="flex flex-wrap items-baseline gap-x-2 wrap-anywhere">
       <span class="text-tertiary">{{ t('price.label') }}</span>
       <strong class="text-lg font-semibold">{{ formatPrice(approval.price) }}</strong>

@@ -17,6 +17,8 @@ import CallProgress from './CallProgress.vue'
 
 const ServiceView = defineAsyncComponent(() => import('@/pages/ServiceView.vue'))
 
+const FileChips = defineAsyncComponent(() => import('@/files/FileChips.vue'))
+
 /** How a call that did not end well stands out. */
 const ENDINGS: Partial<Record<ToolCall['status'], { icon: Component; tone?: string }>> = {
   error: { icon: CircleAlert, tone: 'text-danger' },
@@ -77,6 +79,7 @@ const name = computed(() => builtin.value?.[call.status === 'done' ? 'done' : 'l
       <CallProgress v-if="isOpen && call.progress" :progress="call.progress" class="mb-1 pl-5.5" />
       <CallImages v-if="call.image_file_ids?.length" :ids="call.image_file_ids" class="mt-1 mb-2 pl-5.5" />
       <ServiceView v-if="call.has_view" :call />
+      <FileChips v-if="call.files?.length" :files="call.files" class="mt-1 mb-2 pl-5.5" />
       <p v-if="call.answer" class="mb-1 flex gap-1.5 pl-5.5 text-sm text-secondary">
         <CornerDownRight class="mt-0.75 size-3.5 shrink-0 text-tertiary" aria-hidden="true" />
         <span class="sr-only">{{ t('details.answer') }}:</span>
