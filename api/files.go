@@ -59,11 +59,7 @@ func (s *Server) registerFiles() {
 			Type: huma.TypeObject, Required: []string{"file"}, Properties: map[string]*huma.Schema{"file": {Type: huma.TypeString, Format: "binary"}},
 		}}}},
 	}, func(ctx context.Context, caller account.Caller, in *upload) (*body[file.File], error) {
-		stored, err := s.receive(ctx, caller, in)
-		if err != nil || !in.Read {
-			return answer(stored, err)
-		}
-		return answer(s.Files.Examine(ctx, caller.ID, stored))
+		return answer(s.receive(ctx, caller, in))
 	})
 
 	register(s, operation{
@@ -121,7 +117,7 @@ func (s *Server) receive(ctx context.Context, caller account.Caller, in *upload)
 	for err == nil {
 		part, unread := form.NextPart()
 		if err = unread; err == nil && part.FormName() == "file" {
-			return s.Files.Upload(ctx, caller.ID, part.FileName(), part, in.request.ContentLength)
+			return s.Files.Upload(ctx, caller.ID, file.Upload{Name: part.FileName(), From: part, ExpectedSize: in.request.ContentLength, ReadLater: !in.Read})
 		}
 	}
 	return file.File{}, file.ErrBrokenUpload
@@ -131,13 +127,13 @@ func (s *Server) receive(ctx context.Context, caller account.Caller, in *upload)
 func (s *Server) serveLinkedFile(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	ownerID, id, err := s.Files.CheckLink(r.Context(), func(name string) string { return chi.URLParam(r, name) })
-	if err != nil {
-		writeProblem(w, r, err)
-		return
+	var found file.File
+	var content io.ReadSeekCloser
+	if err == nil {
+		found, content, err = s.Files.Open(r.Context(), ownerID, id)
 	}
-	found, content, err := s.Files.Open(r.Context(), ownerID, id)
 	if err != nil {
-		writeProblem(w, r, err)
+		asProblem(r.Context(), file.LinkRoute, err).write(w) // The path is a secret, and stays out of the log.
 		return
 	}
 	serveFile(w, r, found, content)

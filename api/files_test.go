@@ -98,6 +98,15 @@ func TestUploads(t *testing.T) {
 		apptest.Equal(t, "a message of one file", []any{chat.Get().Title, len(chat.Messages()[0].Parts)}, []any{"a.png", 2})
 	})
 
+	t.Run("an account takes its attachments with it", func(t *testing.T) {
+		cy := app.User("cy")
+		shared := cy.Upload("cy.txt", []byte("a"))
+		cy.NewChat().Send("One", attaching(shared))
+		cy.NewChat().Send("Two", attaching(shared))
+		app.Exec(`DELETE FROM users WHERE id = $1`, idOf(cy))
+		apptest.Equal(t, "its files", apptest.Value[int](app, `SELECT count(*) FROM files WHERE name = 'cy.txt'`), 0)
+	})
+
 	t.Run("no file runs on this site", func(t *testing.T) {
 		const script = "<svg xmlns='http://www.w3.org/2000/svg'><script>alert(1)</script></svg>"
 		for _, name := range []string{"a.html", "a.svg", "a.js", "a.css", "a\u202egnp\".xml"} {

@@ -62,6 +62,9 @@ func (s *Store) Attach(ctx context.Context, call tool.Call, name string, content
 	if err != nil {
 		return File{}, err
 	}
+	if call.ReplyID == uuid.Nil { // No model has made the call, so none is told of the file.
+		return s.Get(ctx, call.UserID, id)
+	}
 	if _, err := s.DB.Exec(ctx, `UPDATE conversation_files SET message_id = $3, call_id = $4 WHERE file_id = $1 AND conversation_id = $2 AND message_id IS NULL`,
 		id, call.ConversationID, call.ReplyID, call.ID); err != nil {
 		return File{}, fmt.Errorf("attach a file: %w", err)

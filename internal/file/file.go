@@ -75,6 +75,7 @@ type Store struct {
 	LinkLifetime time.Duration
 
 	reader extract.Reader
+	lanes  uploadLanes
 }
 
 // NewStore returns the store that the settings describe.
@@ -82,7 +83,7 @@ func NewStore(db *database.DB, cfg config.Config) *Store {
 	s := &Store{
 		DB: db, Bytes: Folder(filepath.Join(cfg.Server.DataDir, datadir.FilesFolder)), Limits: limitsOf(cfg.Files),
 		Site: cfg.Auth.ExternalURL, LinkLifetime: cfg.Files.LinkLifetime.Duration,
-		reader: extract.Reader{CacheDir: filepath.Join(cfg.Server.DataDir, "cache")},
+		reader: extract.Reader{CacheDir: filepath.Join(cfg.Server.DataDir, "cache")}, lanes: newUploadLanes(),
 	}
 	if cfg.Files.S3.URL != "" {
 		s.Bytes = NewBucket(cfg.Files.S3, cfg.Secrets.S3SecretKey)

@@ -22,7 +22,7 @@ func (s *Store) Text(ctx context.Context, userID, id uuid.UUID) (extract.Documen
 	switch {
 	case err != nil:
 		return extract.Document{}, err
-	case !kept.Read:
+	case !kept.Read, kept.Warning != nil && kept.Warning.Code == extract.ErrTooSlow.Code:
 		return s.read(ctx, userID, id)
 	case len(kept.Pages) == 0:
 		return extract.Document{}, kept.Warning
@@ -40,7 +40,7 @@ func (s *Store) read(ctx context.Context, userID, id uuid.UUID) (extract.Documen
 	switch {
 	case failure == nil:
 		flaw = document.Warning
-	case !final || file.Kind == Image || errors.Is(failure, extract.ErrTooSlow):
+	case !final || file.Kind == Image:
 		return extract.Document{}, failure
 	default:
 		document = extract.Document{PageCount: document.PageCount}
@@ -60,10 +60,7 @@ func (s *Store) Examine(ctx context.Context, userID uuid.UUID, file File) (File,
 		return file, nil
 	}
 	_, err := s.read(ctx, userID, file.ID)
-	if errors.Is(err, extract.ErrTooSlow) {
-		file.TextSize, file.Problem = new(int64(0)), extract.ErrTooSlow
-		return file, nil
-	} else if _, flawed := errors.AsType[*extract.Flaw](err); err != nil && !flawed {
+	if _, flawed := errors.AsType[*extract.Flaw](err); err != nil && !flawed {
 		return file, err
 	}
 	return s.Get(ctx, userID, file.ID)

@@ -16,9 +16,10 @@ import (
 
 const (
 	// unusedLifetime lets a draft keep its files over a weekend.
-	unusedLifetime = 7 * 24 * time.Hour
-	maxUnusedBytes = 2 << 30
-	maxUnusedFiles = 10_000
+	unusedLifetime   = 7 * 24 * time.Hour
+	maxUnusedBytes   = 2 << 30
+	maxUnusedFiles   = 10_000
+	maxUploadsAtOnce = 4
 )
 
 var (
@@ -55,9 +56,43 @@ func (l Limits) of(kind extract.Kind) int64 {
 	return map[extract.Kind]int64{Image: l.ImageBytes, Document: l.DocumentBytes, Other: l.DocumentBytes, Spreadsheet: l.SpreadsheetBytes}[kind]
 }
 
+// Upload is a file that a user sends.
+type Upload struct {
+	Name string
+	From io.Reader
+	// ExpectedSize only saves memory, and may be 0.
+	ExpectedSize int64
+	// ReadLater puts off reading the text until it is first needed.
+	ReadLater bool
+}
+
+// uploadLanes let a few uploads of each user into memory at a time, and make the rest wait. Users whose ids begin alike share one.
+type uploadLanes [256]chan struct{}
+
+func newUploadLanes() (lanes uploadLanes) {
+	for i := range lanes {
+		lanes[i] = make(chan struct{}, maxUploadsAtOnce)
+	}
+	return lanes
+}
+
 // Upload stores a user's file, if its format and size are allowed. Unless something comes to use it, it expires.
-// expectedSize only saves memory, and may be 0.
-func (s *Store) Upload(ctx context.Context, userID uuid.UUID, name string, from io.Reader, expectedSize int64) (File, error) {
+func (s *Store) Upload(ctx context.Context, userID uuid.UUID, upload Upload) (File, error) {
+	lane := s.lanes[userID[0]]
+	select {
+	case lane <- struct{}{}:
+		defer func() { <-lane }()
+	case <-ctx.Done():
+		return File{}, ctx.Err()
+	}
+	file, err := s.receive(ctx, userID, upload.Name, upload.From, upload.ExpectedSize)
+	if err != nil || upload.ReadLater {
+		return file, err
+	}
+	return s.Examine(ctx, userID, file)
+}
+
+func (s *Store) receive(ctx context.Context, userID uuid.UUID, name string, from io.Reader, expectedSize int64) (File, error) {
 	var full bool
 	if err := s.DB.QueryRow(ctx, `SELECT count(*) >= $2 OR coalesce(sum(size), 0) >= $3 FROM files WHERE user_id = $1 AND expires_at IS NOT NULL`,
 		userID, maxUnusedFiles, maxUnusedBytes).Scan(&full); err != nil {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"regexp"
 	"strings"
 
@@ -50,10 +51,12 @@ func (r *run) keepFiles(ctx context.Context, files []tool.File) string {
 	var notes []string
 	for _, returned := range files[:min(len(files), maxFiles)] {
 		note := fmt.Sprintf("[The file %q (%d bytes) could not be kept.]", cleantext.Shorten(cleantext.Line(returned.Name), 200), len(returned.Data))
-		if r.call.ConversationID != uuid.Nil {
-			if stored, ok := r.attach(ctx, returned.Name, returned.Data); ok {
-				note = fmt.Sprintf("[The file %q (%d bytes) is now attached as %s. The user can download it.]", stored.Name, stored.Size, stored.Handle())
+		if r.call.ReplyID == uuid.Nil { // A client or a page has no attachments, and has a text file in the result's text.
+			if strings.HasPrefix(http.DetectContentType(returned.Data), "text/") {
+				continue
 			}
+		} else if stored, ok := r.attach(ctx, returned.Name, returned.Data); ok {
+			note = fmt.Sprintf("[The file %q (%d bytes) is now attached as %s. The user can download it.]", stored.Name, stored.Size, stored.Handle())
 		}
 		notes = append(notes, note)
 	}
