@@ -17,6 +17,7 @@ import (
 	"planchat/internal/knowledge"
 	"planchat/internal/mail"
 	"planchat/internal/page"
+	"planchat/internal/pipeline"
 	"planchat/internal/translation"
 	"planchat/internal/turn"
 )
@@ -30,6 +31,7 @@ type Activities struct {
 	Translator  *translation.Translator
 	Knowledge   *knowledge.Store
 	Mailer      *mail.Mailer
+	Pipelines   *pipeline.Store
 	Turns       *turn.Runner
 	Connections *connection.Store
 	Gate        *gate.Gate

@@ -107,6 +107,9 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 	ownerID := idOf(owner)
 	page := storePage(app, ownerID, chat.ID, private)
 
+	pipeline := owner.NewPipeline(private, []object{{"prompt": private, "review": true}})
+	run := owner.WaitRun(events, owner.StartRun(pipeline, owner.Upload(private+".csv", []byte(ordersCSV))), "review")
+
 	of := func(body any, ids ...string) accessCase { return accessCase{notFound, ids, body} }
 	return map[string]accessCase{
 		"instance_get":    {want: public},
@@ -170,6 +173,21 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 		"identity_link":             {want: own, body: object{"provider": "github"}},
 		"identity_unlink":           of(nil, ways.identity),
 		"link_list":                 {want: own},
+
+		"pipeline_list":    {want: own},
+		"pipeline_create":  {want: own, body: object{"name": "mine", "steps": []object{{"prompt": "a"}}}},
+		"pipeline_get":     of(nil, pipeline),
+		"pipeline_replace": of(object{"name": "taken", "steps": []object{{"prompt": "a"}}}, pipeline),
+		"pipeline_delete":  of(nil, pipeline),
+		"run_start":        of(object{"id": run.ID, "file_id": run.Steps[0].Input.ID}, pipeline),
+		"run_list":         {want: own},
+		"run_get":          of(nil, run.ID),
+		"run_get_changes":  of(nil, run.ID, "1"),
+		"run_cancel":       of(nil, run.ID),
+		"run_retry":        of(nil, run.ID),
+		"run_delete":       of(nil, run.ID),
+		"review_list":      {want: own},
+		"review_decide":    of(object{"decision": "approve"}, run.Steps[0].ReviewID),
 
 		"signup_start":             {want: public, body: object{}},
 		"signup_resend":            {want: public, body: object{}},
@@ -343,7 +361,7 @@ func TestEveryOperationKeepsOutVisitorsAndStrangers(t *testing.T) {
 
 func TestAgentsAreOfferedNothingThatGuardsTheUser(t *testing.T) {
 	t.Parallel()
-	guarding := []string{"session", "password", "totp", "passkey", "identity", "token", "provider", "approval", "question", "policy", "client", "consent", "page"}
+	guarding := []string{"session", "password", "totp", "passkey", "identity", "token", "provider", "approval", "review", "question", "policy", "client", "consent", "page"}
 	for _, op := range operations(apptest.Start(t, apptest.NoWorker).Visitor()) {
 		noun, _, _ := strings.Cut(op.ID, "_")
 		if op.ForAgents && (op.Access != "user" || slices.Contains(guarding, noun)) {

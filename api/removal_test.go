@@ -19,6 +19,10 @@ import (
 
 // outsideTheCascade names each table and column that deleting a user's row does not take care of, and says why that is right.
 var outsideTheCascade = map[string]string{
+	"pipeline_steps.input_file_id":     "The step goes with its run, and outlives the files of a dry run.",
+	"pipeline_steps.output_file_id":    "The step goes with its run, and outlives the files of a dry run.",
+	"pipeline_steps.corrected_file_id": "The step goes with its run, and outlives the files of a dry run.",
+
 	"goose_db_version":           "It is about the schema.",
 	"rate_limits":                "It holds hashes, which expire.",
 	"embedding_spaces":           "It names models.",

@@ -26,6 +26,7 @@ import (
 	"planchat/internal/knowledge"
 	"planchat/internal/page"
 	"planchat/internal/passkey"
+	"planchat/internal/pipeline"
 	"planchat/internal/provider"
 	"planchat/internal/search"
 	"planchat/internal/sso"
@@ -54,6 +55,7 @@ type Server struct {
 	Workspace     *workspace.Store
 	Search        *search.Index
 	Translator    *translation.Translator
+	Pipelines     *pipeline.Store
 	Providers     *provider.Registry
 	Connectors    *connector.Directory
 	Calls         *toolcall.Store
@@ -156,6 +158,8 @@ func (s *Server) mountOperations(router chi.Router) {
 	s.registerCalls()
 	s.registerApprovals()
 	s.registerPages()
+	s.registerPipelines()
+	s.registerRuns()
 	s.registerClients()
 	s.registerConsent()
 	s.registerFiles()

@@ -48,6 +48,10 @@ type byServiceID struct {
 	ID string `path:"id" maxLength:"200"`
 }
 
+type byAgentType struct {
+	Agent string `query:"agent" enum:"assistant,pipeline" default:"assistant" doc:"pipeline is the agent that does the steps of a transform agent."`
+}
+
 // whole is a list that always comes as one page.
 func whole[T, Item any](things []T, item func(T) Item) paging.List[Item] {
 	list := paging.List[Item]{Items: make([]Item, len(things))}
@@ -85,8 +89,8 @@ func (s *Server) registerServices() {
 	register(s, operation{
 		ID: "service_list_builtins", Method: get, Path: "/builtin-tools", Summary: "List the built-in tools that can be switched off",
 		Access: signedIn, Risk: risk.ReadOnly,
-	}, func(context.Context, account.Caller, *nothing) (*body[paging.List[BuiltinTool]], error) {
-		return answer(whole(s.Tools.Optional(), func(d tool.Definition) BuiltinTool { return BuiltinTool{d.Name, d.Description} }), nil)
+	}, func(_ context.Context, _ account.Caller, in *byAgentType) (*body[paging.List[BuiltinTool]], error) {
+		return answer(whole(s.Tools.Optional(in.Agent), func(d tool.Definition) BuiltinTool { return BuiltinTool{d.Name, d.Description} }), nil)
 	})
 
 	register(s, operation{

@@ -52,6 +52,8 @@ func (r *report) checkSpawning(inOrder []*definition, defined map[string]*defini
 		for _, m := range d.spawns {
 			if m.name == agenttype.Assistant {
 				r.failAt(m.at, "agent %q can't be spawned: it is the one that users talk to", m.name)
+			} else if m.name == agenttype.Pipeline {
+				r.failAt(m.at, "agent %q can't be spawned: it does the steps of runs", m.name)
 			} else if defined[m.name] != nil {
 				spawned[m.name] = true
 			}
@@ -60,6 +62,8 @@ func (r *report) checkSpawning(inOrder []*definition, defined map[string]*defini
 	for _, d := range inOrder {
 		if spawned[d.Name] {
 			r.checkWorker(d, known)
+		} else if len(d.spawns) > 0 && d.Name == agenttype.Pipeline {
+			r.failAt(d.spawns[0].at, "agent %q can't spawn: a step ends with its reply", d.Name)
 		} else if len(d.Spawns) > 0 && !d.Allows(spawnAgent) {
 			r.failAt(d.spawns[0].at, "agent %q spawns others, so its tools must include %s", d.Name, spawnAgent)
 		}

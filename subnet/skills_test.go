@@ -89,7 +89,7 @@ func TestABadSkillIsNamedWithItsFileAndLine(t *testing.T) {
 	} {
 		t.Run(tc.want, func(t *testing.T) {
 			dir := folderOf(t, map[string]string{"a.md": "Fine.", "b.md": tc.content})
-			if _, err := subnet.Load(config.Agents{SkillsDir: dir}, tools); err == nil || !strings.HasPrefix(err.Error(), filepath.Join(dir, "b.md")+tc.want) {
+			if _, err := subnet.Load(config.Agents{SkillsDir: dir}, builtins); err == nil || !strings.HasPrefix(err.Error(), filepath.Join(dir, "b.md")+tc.want) {
 				t.Errorf("got %v", err)
 			}
 		})

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"planchat/internal/agenttype"
 	"planchat/internal/config"
@@ -39,6 +40,10 @@ func Load(cfg config.Agents, builtinTools []string) (*agenttype.Catalog, error) 
 	}
 	known := vocabulary{tools: builtinTools, skills: skills, maxSteps: cmp.Or(cfg.MaxSteps, config.Default().Agents.MaxSteps)}
 	types := r.readTypes(source, name, known)
+	if isPipeline := func(t agenttype.Type) bool { return t.Name == agenttype.Pipeline }; !slices.ContainsFunc(types, isPipeline) {
+		builtInTypes := r.readTypes(ours, "chat.hcl", known)
+		types = append(types, builtInTypes[slices.IndexFunc(builtInTypes, isPipeline)])
+	}
 	if err := r.err(); err != nil {
 		return nil, err
 	}

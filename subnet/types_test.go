@@ -11,12 +11,19 @@ import (
 	"planchat/internal/agenttype"
 	"planchat/internal/config"
 	"planchat/internal/llm"
+	"planchat/internal/workbench"
 	"planchat/subnet"
 )
 
 var tools = []string{
 	"list_services", "list_tools", "call_tool", "read_result", "ask_question", "load_skill", "spawn_agent", "send_message", "list_agents",
 }
+
+// forSteps are the tools that only the type pipeline names.
+var (
+	forSteps = append([]string{"fail_step", "search_knowledge"}, workbench.ToolNames...)
+	builtins = slices.Concat(tools, forSteps)
+)
 
 // folderOf writes files, which are keyed by their paths.
 func folderOf(t *testing.T, files map[string]string) string {
@@ -41,7 +48,7 @@ func fileOf(t *testing.T, content string) string {
 
 func mustLoad(t *testing.T, cfg config.Agents) *agenttype.Catalog {
 	t.Helper()
-	catalog, err := subnet.Load(cfg, tools)
+	catalog, err := subnet.Load(cfg, builtins)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -98,12 +105,13 @@ agent "auditor" {
 		Tools: []string{"spawn_agent"}, Spawns: []string{"auditor"}, MaxSteps: 40, TokenBudget: 500_000,
 	}, {
 		Name: "auditor", Description: "Checks.", Prompt: "Prüfe.", Model: "local/org/qwen3",
-		Tools:  []string{"list_services", "list_tools", "call_tool", "read_result", "load_skill", "send_message", "list_agents"},
+		Tools:  append([]string{"list_services", "list_tools", "call_tool", "read_result", "load_skill", "send_message", "list_agents"}, forSteps...),
 		Skills: []string{"troubleshooting"}, MaxSteps: 3, TokenBudget: 20_000,
 	}}
 	for _, saved := range []string{file, "\ufeff" + strings.ReplaceAll(file, "\n", "\r\n"), strings.ReplaceAll(file, "\n", " \t\n")} {
 		catalog := mustLoad(t, config.Agents{File: fileOf(t, saved), MaxSteps: 40})
-		if got := catalog.Types(); !reflect.DeepEqual(got, want) {
+		pipeline, _ := mustLoad(t, config.Agents{}).Type(agenttype.Pipeline)
+		if got := catalog.Types(); !reflect.DeepEqual(got, append(want, pipeline)) {
 			t.Errorf("got  %+v\nwant %+v", got, want)
 		}
 		if catalog.HasSkills("assistant") || catalog.SkillList("assistant") != "" || !catalog.HasSkills("auditor") {
@@ -151,7 +159,7 @@ func TestAMistakeInATypeIsNamedWithItsFileAndLine(t *testing.T) {
 	} {
 		t.Run(tc.want, func(t *testing.T) {
 			file := fileOf(t, tc.file)
-			_, err := subnet.Load(config.Agents{File: file}, tools)
+			_, err := subnet.Load(config.Agents{File: file}, builtins)
 			if err == nil || !strings.HasPrefix(err.Error(), file+", "+tc.want) || strings.Contains(err.Error(), "\n") {
 				t.Errorf("got %v", err)
 			}
@@ -160,7 +168,7 @@ func TestAMistakeInATypeIsNamedWithItsFileAndLine(t *testing.T) {
 }
 
 func TestOneStartShowsEveryMistake(t *testing.T) {
-	_, err := subnet.Load(config.Agents{File: fileOf(t, "agent \"helper\" {\npromt = \"a\"\ntools = [\"b\"]\n}")}, tools)
+	_, err := subnet.Load(config.Agents{File: fileOf(t, "agent \"helper\" {\npromt = \"a\"\ntools = [\"b\"]\n}")}, builtins)
 	if err == nil || strings.Count(err.Error(), "own.hcl, line ") != 4 {
 		t.Errorf("got %v", err)
 	}
@@ -169,7 +177,7 @@ func TestOneStartShowsEveryMistake(t *testing.T) {
 func TestAPathThatLeadsNowhereIsNamed(t *testing.T) {
 	absent := filepath.Join(t.TempDir(), "absent")
 	for _, cfg := range []config.Agents{{File: absent}, {SkillsDir: absent}} {
-		if _, err := subnet.Load(cfg, tools); err == nil || !strings.Contains(err.Error(), absent) {
+		if _, err := subnet.Load(cfg, builtins); err == nil || !strings.Contains(err.Error(), absent) {
 			t.Errorf("%+v: got %v", cfg, err)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"planchat/internal/conversation"
 	"planchat/internal/outbox"
+	"planchat/internal/pipeline"
 	"planchat/internal/wake"
 	"planchat/workflows"
 )
@@ -27,6 +28,8 @@ func (c *Client) Send(ctx context.Context, item outbox.Item) (err error) {
 		err = c.ring(ctx, c.agent(id, true))
 	case outbox.WakeWait:
 		err = c.ring(ctx, wait(id))
+	case outbox.WakeRun:
+		err = c.ring(ctx, pipelineRun(id))
 	case outbox.WakeCall:
 		err = c.ring(ctx, clientCall(id))
 	case outbox.WakeConnectorOAuth:
@@ -70,6 +73,8 @@ func (c *Client) agent(id uuid.UUID, isWorker bool) story {
 
 func wait(id uuid.UUID) story { return story{"wait/" + id.String(), workflows.Wait, id} }
 
+func pipelineRun(id uuid.UUID) story { return story{"run/" + id.String(), workflows.PipelineRun, id} }
+
 func clientCall(id uuid.UUID) story { return story{"call/" + id.String(), workflows.ClientCall, id} }
 
 func (c *Client) ring(ctx context.Context, s story) error {
@@ -101,6 +106,19 @@ func (c *Client) Revive(ctx context.Context, conversations *conversation.Store) 
 			}
 		}
 		return errors.Join(stalledErr, overdueErr, callsErr)
+	})
+}
+
+// ReviveRuns is [Client.Revive] for the runs of pipelines. One that waits at a gate needs none: the decision starts its workflow.
+func (c *Client) ReviveRuns(ctx context.Context, pipelines *pipeline.Store) {
+	wake.Every(ctx, c.tuning.StalledAfter, "restart stalled runs", func(ctx context.Context) error {
+		stalled, err := pipelines.Stalled(ctx, c.tuning.StalledAfter)
+		for _, id := range stalled {
+			if err := c.ring(ctx, pipelineRun(id)); err != nil {
+				return err
+			}
+		}
+		return err
 	})
 }
 

@@ -59,6 +59,11 @@ var tour = []stop{
 		reply:  delegate,
 	},
 	{
+		label:  config.Translated{En: "A transform agent", De: "Ein Transformations-Agent"},
+		prompt: config.Translated{En: "Set up a workflow that tidies my spreadsheets.", De: "Richte einen Workflow ein, der meine Tabellen aufräumt."},
+		reply:  definePipeline,
+	},
+	{
 		label:  config.Translated{En: "A skill", De: "Ein Skill"},
 		prompt: config.Translated{En: "Why has the shop been slow since this morning?", De: "Warum ist der Shop seit heute Morgen langsam?"},
 		reply:  findCause,
@@ -160,6 +165,9 @@ func guide(model *scripted.Model) func(scripted.Request) scripted.Reply {
 	return func(req scripted.Request) scripted.Reply {
 		if isTranslation(req) {
 			return translated(req)
+		}
+		if isRunStep(req) {
+			return doRunStep(req)
 		}
 		// Workers' reports belong to the prompt that started them, whatever the user has said since.
 		reporting := report.MatchString(req.LastUserText())

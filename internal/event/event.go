@@ -29,6 +29,9 @@ const (
 	KnowledgeChanged    Type = "knowledge.changed"
 	ApprovalOpened      Type = "approval.opened"
 	ApprovalClosed      Type = "approval.closed"
+	ReviewOpened        Type = "review.opened"
+	ReviewClosed        Type = "review.closed"
+	RunChanged          Type = "run.changed"
 	QuestionOpened      Type = "question.opened"
 	QuestionClosed      Type = "question.closed"
 

@@ -14,6 +14,7 @@ import (
 	"planchat/internal/artifact"
 	"planchat/internal/conversation"
 	"planchat/internal/event"
+	"planchat/internal/pipeline"
 	"planchat/internal/stream"
 	"planchat/internal/toolcall"
 )
@@ -41,6 +42,7 @@ type Feed struct {
 	Conversations *conversation.Store
 	Artifacts     *artifact.Store
 	Calls         *toolcall.Store
+	Pipelines     *pipeline.Store
 }
 
 // Follow sends the user's events after lastID, or from now on if that is nil, until ctx ends or the client fails.

@@ -6,6 +6,7 @@ import (
 	"planchat/internal/artifact"
 	"planchat/internal/conversation"
 	"planchat/internal/event"
+	"planchat/internal/pipeline"
 	"planchat/internal/stream"
 	"planchat/internal/toolcall"
 )
@@ -33,6 +34,9 @@ var Payloads = map[event.Type]any{
 	event.KnowledgeChanged:    ChangedEvent{},
 	event.ApprovalOpened:      ApprovalOpenedEvent{},
 	event.ApprovalClosed:      ClosedEvent{},
+	event.ReviewOpened:        ReviewOpenedEvent{},
+	event.ReviewClosed:        ClosedEvent{},
+	event.RunChanged:          ChangedEvent{},
 	event.QuestionOpened:      QuestionOpenedEvent{},
 	event.QuestionClosed:      ClosedEvent{},
 
@@ -96,7 +100,12 @@ type QuestionOpenedEvent struct {
 	Question toolcall.Question `json:"question"`
 }
 
-// ClosedEvent names an approval or a question that waits no more.
+// ReviewOpenedEvent has a run that waits at a gate.
+type ReviewOpenedEvent struct {
+	Review pipeline.Review `json:"review"`
+}
+
+// ClosedEvent names an approval, a question or a review that waits no more.
 type ClosedEvent struct {
 	ID uuid.UUID `json:"id" format:"uuid"`
 }

@@ -10,6 +10,7 @@ import (
 	"planchat/internal/artifact"
 	"planchat/internal/conversation"
 	"planchat/internal/event"
+	"planchat/internal/pipeline"
 	"planchat/internal/stream"
 	"planchat/internal/toolcall"
 )
@@ -19,6 +20,7 @@ type subjects struct {
 	conversations map[uuid.UUID]conversation.Conversation
 	messages      map[uuid.UUID]conversation.Message
 	artifacts     map[uuid.UUID]artifact.Artifact
+	reviews       map[uuid.UUID]pipeline.Review
 	open          toolcall.Inbox
 }
 
@@ -38,6 +40,10 @@ func (f *follower) load(ctx context.Context, events []event.Event) (s subjects, 
 	}
 	s.messages, err = loadByID(ctx, f.userID, append(ids[event.MessageUpdated], ids[event.MessageFinished]...),
 		f.Conversations.MessagesByID, func(m conversation.Message) uuid.UUID { return m.ID })
+	if err != nil {
+		return s, err
+	}
+	s.reviews, err = loadByID(ctx, f.userID, ids[event.ReviewOpened], f.Pipelines.ReviewsByID, func(r pipeline.Review) uuid.UUID { return r.ID })
 	if err != nil {
 		return s, err
 	}
@@ -100,7 +106,11 @@ func (f *follower) sendEvent(ctx context.Context, e event.Event, s subjects) err
 		if i := slices.IndexFunc(s.open.Questions, func(q toolcall.Question) bool { return q.ID == e.SubjectID }); i >= 0 {
 			f.send(&e.ID, e.Type, QuestionOpenedEvent{s.open.Questions[i]})
 		}
-	case event.ApprovalClosed, event.QuestionClosed:
+	case event.ReviewOpened:
+		if review, open := s.reviews[e.SubjectID]; open {
+			f.send(&e.ID, e.Type, ReviewOpenedEvent{review})
+		}
+	case event.ApprovalClosed, event.QuestionClosed, event.ReviewClosed:
 		f.send(&e.ID, e.Type, ClosedEvent{e.SubjectID})
 	default:
 		if _, onlyNames := Payloads[e.Type].(ChangedEvent); onlyNames {

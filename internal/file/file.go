@@ -145,7 +145,12 @@ func cleanName(name string) string {
 
 // Get describes one of the user's files.
 func (s *Store) Get(ctx context.Context, userID, id uuid.UUID) (File, error) {
-	return database.One[File](ctx, s.DB, ErrNotFound, `SELECT `+columns+` FROM files f WHERE id = $1 AND user_id = $2`, id, userID)
+	return Find(ctx, s.DB, userID, id)
+}
+
+// Find is [Store.Get] inside a transaction.
+func Find(ctx context.Context, q database.Querier, userID, id uuid.UUID) (File, error) {
+	return database.One[File](ctx, q, ErrNotFound, `SELECT `+columns+` FROM files f WHERE id = $1 AND user_id = $2`, id, userID)
 }
 
 // Open returns one of the user's files and its bytes, which the caller closes.

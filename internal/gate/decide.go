@@ -35,6 +35,8 @@ type standing struct {
 	Granted bool
 	// ClientPurchases says that the user has turned on purchases from MCP clients.
 	ClientPurchases bool
+	// DryRun says that the caller is a step of a dry run.
+	DryRun bool
 	// UnknownBefore says that the same call was last made, in this conversation or by this client, with an unknown outcome.
 	UnknownBefore bool
 	// Repeats says that the same call is among the recent ones, and that nothing was changed since.
@@ -73,6 +75,8 @@ func decide(s situation) verdict {
 		return no("policy", "The user has set %s to never run.", s.Tool.Name)
 	case s.Tool.Risk == risk.Purchase && fromPage:
 		return no("page_purchase", "A page can't set off a purchase. The user can ask for it in a message of their own.")
+	case s.DryRun && writes && (!s.Tool.BuiltIn() || s.Facts.Outside):
+		return no("dry_run", "This is a dry run, in which nothing outside the workbook may change. Say what the call would have done, and go on.")
 	case s.Tool.Risk == risk.Purchase && fromClient && !s.ClientPurchases:
 		return no("client_purchases", `This purchase was set off by an MCP client. The user can turn on "Purchases from MCP clients" in Settings, under MCP clients.`)
 	case s.Tool.Risk == risk.Purchase && s.Facts.Price == nil:

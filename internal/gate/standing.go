@@ -15,7 +15,7 @@ import (
 // An agent's recent calls are those of its current reply, since the user last spoke. A change by any agent of the conversation counts.
 // A client's own calls belong to no reply, so none is recent: it may poll, and each of its writes asks.
 func loadStanding(ctx context.Context, call *toolcall.Locked, p plan) (standing, error) {
-	if p.BuiltIn() {
+	if p.BuiltIn() && call.Origin != tool.FromPipeline {
 		return standing{}, nil
 	}
 	found, err := database.One[standing](ctx, call.Tx, toolcall.ErrNotFound, `
@@ -27,6 +27,7 @@ func loadStanding(ctx context.Context, call *toolcall.Locked, p plan) (standing,
 			coalesce((SELECT policy FROM tool_policies WHERE user_id = $2 AND service_id = $5 AND tool = $6), 'default'),
 			EXISTS (SELECT FROM tool_grants WHERE conversation_id = $3 AND definition_hash = $7),
 			(SELECT client_purchases FROM users WHERE id = $2),
+			EXISTS (SELECT FROM conversations c JOIN pipeline_runs r ON r.id = c.run_id WHERE c.id = $3 AND r.sample_rows > 0),
 			coalesce((SELECT status = 'unknown' FROM tool_calls
 				WHERE (conversation_id = $3 OR client_id = $10) AND signature = $8 AND started_at IS NOT NULL AND id <> $1 AND status IN ('done', 'unknown')
 				ORDER BY started_at DESC LIMIT 1), false),

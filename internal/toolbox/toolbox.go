@@ -54,11 +54,11 @@ type Box struct {
 // Add registers built-in tools. They are offered in this order.
 func (b *Box) Add(builtins ...Builtin) { b.builtins = append(b.builtins, builtins...) }
 
-// Optional lists the built-in tools that a user can switch off.
-func (b *Box) Optional() (definitions []tool.Definition) {
-	assistant, _ := b.Agents.Type(agenttype.Assistant)
+// Optional lists the built-in tools that a user can switch off for a type of agent.
+func (b *Box) Optional(agentType string) (definitions []tool.Definition) {
+	agent, _ := b.Agents.Type(agentType)
 	for _, builtin := range b.builtins {
-		if definition, has := builtin.of(assistant); has && builtin.Optional {
+		if definition, has := builtin.of(agent); has && builtin.Optional {
 			definitions = append(definitions, definition)
 		}
 	}

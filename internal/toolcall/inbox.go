@@ -20,6 +20,7 @@ type Awaiting struct {
 	CallID            uuid.UUID   `json:"call_id" format:"uuid"`
 	ConversationID    *uuid.UUID  `json:"conversation_id" format:"uuid" nullable:"true"`
 	ConversationTitle string      `json:"conversation_title"`
+	RunID             *uuid.UUID  `json:"run_id" format:"uuid" nullable:"true" doc:"Set if a step of a transform agent's run asks."`
 	WorkerID          *uuid.UUID  `json:"worker_id" format:"uuid" nullable:"true" doc:"Set if a worker asks."`
 	Origin            tool.Origin `json:"origin" example:"mcp_client" doc:"What set the call off. A turn keeps the origin of its message."`
 	Client            string      `json:"client" doc:"The name of the MCP client or the page that makes the call itself, or empty."`
@@ -46,7 +47,7 @@ func (s *Store) open(ctx context.Context, userID uuid.UUID, condition string, ar
 		Risk                       risk.Level
 	}](ctx, s.DB, `
 		SELECT w.id, c.id, c.conversation_id, coalesce((SELECT title FROM conversations WHERE id = c.conversation_id), ''),
-			nullif(c.agent_id, c.conversation_id), c.origin, c.client_name,
+			(SELECT run_id FROM conversations WHERE id = c.conversation_id), nullif(c.agent_id, c.conversation_id), c.origin, c.client_name,
 			c.service, c.tool, w.created_at, w.expires_at, w.kind, w.subject, c.arguments, c.reason, c.risk
 		FROM waits w JOIN tool_calls c ON c.id = w.call_id
 		WHERE w.user_id = $1 AND w.closed_at IS NULL AND `+condition, append([]any{userID}, args...)...)

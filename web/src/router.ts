@@ -2,6 +2,7 @@ import { createRouter, createWebHistory, RouterView } from 'vue-router'
 import { guard } from './account/guard'
 import { ApiError } from './api/problem'
 import ChatPage from './chat/ChatPage.vue'
+import { pipelineRoutes } from './pipelines/routes'
 import AppShell from './shell/AppShell.vue'
 import ChatSidebar from './shell/ChatSidebar.vue'
 import { toastError } from './ui/toast'
@@ -33,6 +34,7 @@ export const router = createRouter({
           children: [
             { path: 'all', component: () => import('./workflows/WorkflowsPage.vue') },
             { path: 'translation', component: () => import('./translation/TranslationPage.vue') },
+            pipelineRoutes,
           ],
         },
         {

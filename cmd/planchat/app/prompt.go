@@ -16,6 +16,7 @@ func (a *App) systemPrompt() turn.Prompt {
 			turn.Spreadsheets(s.Files),
 		),
 		turn.Attachments(s.Files),
+		s.Pipelines.Briefing,
 		turn.Circumstances(a.cfg.Web.Name, s.Accounts),
 	}
 }

@@ -13,7 +13,7 @@ func (a *App) applyRetention(ctx context.Context, c core) error {
 		err = errors.Join(err, a.server.Calls.PruneAudit(ctx, age))
 	}
 	if age := keep.Conversations.Duration; age > 0 {
-		err = errors.Join(err, a.server.Conversations.DeleteOlder(ctx, age))
+		err = errors.Join(err, a.server.Conversations.DeleteOlder(ctx, age), a.server.Pipelines.DeleteOlder(ctx, age))
 	}
 	return err
 }

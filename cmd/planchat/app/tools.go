@@ -12,6 +12,7 @@ import (
 	"planchat/internal/file"
 	"planchat/internal/gate"
 	"planchat/internal/knowledge"
+	"planchat/internal/pipeline"
 	"planchat/internal/toolbox"
 	"planchat/internal/workbench"
 	"planchat/subnet"
@@ -32,6 +33,7 @@ func openToolbox(cfg config.Config, services toolbox.Directory, conversations *c
 			[]toolbox.Builtin{toolbox.ReadResult(conversations.Calls, files), toolbox.AskQuestion(), toolbox.LoadSkill(agents)},
 			attachment.Tools(files),
 			sheets.Tools(agents),
+			[]toolbox.Builtin{pipeline.FailStep()},
 			delegation.Tools(conversations, agents),
 			artifacts.Tools(),
 			[]toolbox.Builtin{bases.Tool()},

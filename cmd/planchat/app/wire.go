@@ -25,6 +25,7 @@ import (
 	"planchat/internal/outbox"
 	"planchat/internal/page"
 	"planchat/internal/passkey"
+	"planchat/internal/pipeline"
 	"planchat/internal/provider"
 	"planchat/internal/ratelimit"
 	"planchat/internal/search"
@@ -77,6 +78,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	}
 	s.Pages = &page.Host{DB: a.db, Artifacts: s.Artifacts, Calls: s.Calls, Connectors: s.Connectors, Tools: s.Tools}
 	s.Artifacts.CheckHandler = handler.Check
+	s.Pipelines.Agents = s.Tools.Agents
 	s.Draining, a.drain = context.WithCancel(context.WithoutCancel(ctx))
 	if a.handler, err = s.Handler(); err != nil {
 		return err
@@ -138,7 +140,8 @@ func (a *App) wireChat(c core, options Options) (err error) {
 	s.Translator = &translation.Translator{DB: db, Outbox: c.sendings, Models: s.Providers, Budgets: s.Budgets, Files: s.Files}
 	s.Search = &search.Index{DB: db}
 	s.Artifacts = &artifact.Store{DB: db, Events: c.events, ShowWait: cmp.Or(options.ShowWait, 3*time.Second)}
-	s.Feed = &feed.Feed{Artifacts: s.Artifacts, Events: c.events, Hub: c.hub, Conversations: s.Conversations, Calls: s.Calls}
+	s.Pipelines = &pipeline.Store{DB: db, Events: c.events, Outbox: c.sendings, Conversations: s.Conversations, Files: s.Files, Models: s.Providers}
+	s.Feed = &feed.Feed{Pipelines: s.Pipelines, Artifacts: s.Artifacts, Events: c.events, Hub: c.hub, Conversations: s.Conversations, Calls: s.Calls}
 	s.Workspace = &workspace.Store{DB: db, Events: c.events}
 	a.services = connector.NewDirectory(db, cfg, connector.Options{
 		Version: options.Version, Box: c.box, SSO: s.SSO, Calls: s.Calls, Outbox: c.sendings, Network: options.Connectors,
@@ -174,6 +177,7 @@ func (a *App) startWorker(c core) {
 	s := a.server
 	acts := &activities.Activities{
 		Knowledge: s.Knowledge, Accounts: s.Accounts, Mailer: mail.NewMailer(a.cfg), Connections: s.Connectors.Connections,
+		Pipelines: s.Pipelines,
 		Turns: &turn.Runner{
 			DB: a.db, Conversations: s.Conversations, Models: s.Providers, Agents: s.Tools.Agents, Budgets: s.Budgets, Tools: s.Tools, Files: s.Files,
 			Prompt: a.systemPrompt(),
@@ -184,5 +188,6 @@ func (a *App) startWorker(c core) {
 	}
 	a.chores.run(s.Conversations.WatchSteps, func(ctx context.Context) { a.temporal.Revive(ctx, s.Conversations) })
 	a.chores.run(func(ctx context.Context) { a.temporal.ReviveIngestion(ctx, s.Knowledge) })
+	a.chores.run(func(ctx context.Context) { a.temporal.ReviveRuns(ctx, s.Pipelines) })
 	a.worker.run(func(ctx context.Context) { a.temporal.Work(ctx, acts) })
 }

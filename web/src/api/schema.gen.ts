@@ -1538,6 +1538,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/pipelines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your transform agents, the last changed first */
+        get: operations["pipeline_list"];
+        put?: never;
+        /** Define a transform agent: steps to run on a spreadsheet */
+        post: operations["pipeline_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/pipelines/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a transform agent */
+        get: operations["pipeline_get"];
+        /**
+         * Change a transform agent
+         * @description Runs that have begun keep the steps that they began with.
+         */
+        put: operations["pipeline_replace"];
+        post?: never;
+        /** Delete a transform agent, and keep its runs */
+        delete: operations["pipeline_delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/pipelines/{id}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run a transform agent on an xlsx or CSV file
+         * @description run.changed on /chat/events tells of each change.
+         */
+        post: operations["run_start"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects": {
         parameters: {
             query?: never;
@@ -1787,6 +1847,129 @@ export interface paths {
         put?: never;
         /** Answer or decline a question */
         post: operations["question_answer"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/reviews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the runs that wait at a review gate, the newest first */
+        get: operations["review_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/reviews/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Approve a step, send it back, correct its output or reject the run
+         * @description Only the first decision counts. A later one gets 409 already_decided.
+         */
+        post: operations["review_decide"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the runs of your transform agents, the newest first */
+        get: operations["run_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a run, with its steps and their files */
+        get: operations["run_get"];
+        put?: never;
+        post?: never;
+        /** Delete a run with its files, and end its work */
+        delete: operations["run_delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** End a run where it is */
+        post: operations["run_cancel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Take a failed or cancelled run up again, from the step that it ended in */
+        post: operations["run_retry"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}/steps/{step}/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read what a step has changed, cell by cell */
+        get: operations["run_get_changes"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2487,6 +2670,11 @@ export interface components {
             reason: string;
             /** @enum {string} */
             risk: "read_only" | "mutating" | "destructive" | "purchase";
+            /**
+             * Format: uuid
+             * @description Set if a step of a transform agent's run asks.
+             */
+            run_id: string | null;
             /** @description Empty for a built-in tool. */
             service: string;
             tool: string;
@@ -2684,6 +2872,11 @@ export interface components {
             description: string;
             name: string;
         };
+        CellDiff: {
+            after: string;
+            before: string;
+            changed: boolean;
+        };
         ChangedEvent: {
             /** Format: uuid */
             id: string;
@@ -2713,6 +2906,18 @@ export interface components {
         ClosedEvent: {
             /** Format: uuid */
             id: string;
+        };
+        ColumnDiff: {
+            /**
+             * @description changed: it was renamed.
+             * @enum {string}
+             */
+            change: "same" | "added" | "removed" | "changed";
+            /** @description Where it is, or was if it was removed. */
+            letter: string;
+            name: string;
+            /** @description The heading before, if it was renamed. */
+            was?: string;
         };
         ConnectRequest: {
             /** Format: uuid */
@@ -2978,6 +3183,17 @@ export interface components {
             /** Format: uuid */
             conversation_id: string;
         };
+        Definition: {
+            /** @description What every step is told. */
+            context?: string;
+            knowledge_base_ids?: string[];
+            /** @description Provider name, slash, model id. Empty is the default model. */
+            model?: string;
+            name: string;
+            steps: components["schemas"]["StepDefinition"][];
+            /** @description For the steps that have no choice of their own. */
+            tools?: components["schemas"]["Choice"];
+        };
         Delta: {
             /**
              * Format: int64
@@ -3017,6 +3233,10 @@ export interface components {
              */
             last_used_at: string;
             user_agent: string;
+        };
+        Diff: {
+            /** @description Only those that differ. */
+            sheets: components["schemas"]["SheetDiff"][];
         };
         DocumentRequest: {
             /** Format: uuid */
@@ -3411,6 +3631,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        ListPipeline: {
+            items: components["schemas"]["Pipeline"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         ListPreset: {
             items: components["schemas"]["Preset"][];
             /** @description Null on the last page. */
@@ -3433,6 +3658,16 @@ export interface components {
         };
         ListQuestion: {
             items: components["schemas"]["Question"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListReview: {
+            items: components["schemas"]["Review"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListRun: {
+            items: components["schemas"]["Run"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -3885,6 +4120,23 @@ export interface components {
             publish: boolean;
             remove: boolean;
         };
+        Pipeline: {
+            /** @description What every step is told. */
+            context?: string;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: uuid */
+            id: string;
+            knowledge_base_ids?: string[];
+            /** @description Provider name, slash, model id. Empty is the default model. */
+            model?: string;
+            name: string;
+            steps: components["schemas"]["StepDefinition"][];
+            /** @description For the steps that have no choice of their own. */
+            tools?: components["schemas"]["Choice"];
+            /** Format: date-time */
+            updated_at: string;
+        };
         PolicyRequest: {
             /** @enum {string} */
             policy: "default" | "ask" | "never";
@@ -4153,6 +4405,11 @@ export interface components {
              * @example mcp_client
              */
             origin: string;
+            /**
+             * Format: uuid
+             * @description Set if a step of a transform agent's run asks.
+             */
+            run_id: string | null;
             /** @description For a form: a flat JSON Schema, as in MCP's elicitation. */
             schema?: unknown;
             /** @description Empty for a built-in tool. */
@@ -4192,6 +4449,10 @@ export interface components {
         ResumeTranslationRequest: {
             model?: string;
         };
+        RetryRequest: {
+            /** @description Provider name, slash, model id. */
+            model?: string;
+        };
         ReturnedFile: {
             /** Format: uuid */
             id: string;
@@ -4201,9 +4462,186 @@ export interface components {
             /** Format: int64 */
             size: number;
         };
+        Review: {
+            /** Format: date-time */
+            created_at: string;
+            file_name: string;
+            /** Format: uuid */
+            id: string;
+            /** @description The pipeline's. */
+            name: string;
+            /** Format: uuid */
+            run_id: string;
+            /**
+             * Format: int64
+             * @description From 1.
+             */
+            step: number;
+            step_title: string;
+        };
+        ReviewOpenedEvent: {
+            review: components["schemas"]["Review"];
+        };
+        ReviewVerdict: {
+            /**
+             * @description send_back needs a note. correct needs a file, with which the run goes on.
+             * @enum {string}
+             */
+            decision: "approve" | "send_back" | "correct" | "reject";
+            /** Format: uuid */
+            file_id?: string;
+            note?: string;
+        };
         RoleChange: {
             /** @enum {string} */
             role: "admin" | "member";
+        };
+        RowDiff: {
+            /** @description One for each column. */
+            cells: components["schemas"]["CellDiff"][];
+            /** @enum {string} */
+            change: "added" | "removed" | "changed";
+            /**
+             * Format: int64
+             * @description Where it is, or was if it was removed, counting from 1.
+             */
+            number: number;
+        };
+        Run: {
+            /** Format: date-time */
+            created_at: string;
+            dry_run: boolean;
+            error: components["schemas"]["MessageError"];
+            /**
+             * Format: uuid
+             * @description The file that it was started on.
+             */
+            file_id: string;
+            file_name: string;
+            /** Format: date-time */
+            finished_at: string | null;
+            /** Format: uuid */
+            id: string;
+            model: string;
+            /** @description The pipeline's, at the start. */
+            name: string;
+            /**
+             * Format: uuid
+             * @description The pipeline may have been deleted since.
+             */
+            pipeline_id: string;
+            /**
+             * Format: int64
+             * @description How many rows of each sheet a dry run takes.
+             */
+            sample_rows: number;
+            /**
+             * @description waiting is for an approval or a question, and review is at a gate.
+             * @enum {string}
+             */
+            status: "running" | "waiting" | "review" | "done" | "failed" | "cancelled" | "rejected";
+            /**
+             * Format: int64
+             * @description The step that it has got to, from 1.
+             */
+            step: number;
+            /** Format: int64 */
+            step_count: number;
+            usage: components["schemas"]["MessageUsage"];
+        };
+        RunDetails: {
+            /** Format: date-time */
+            created_at: string;
+            dry_run: boolean;
+            error: components["schemas"]["MessageError"];
+            /**
+             * Format: uuid
+             * @description The file that it was started on.
+             */
+            file_id: string;
+            file_name: string;
+            /** Format: date-time */
+            finished_at: string | null;
+            /** Format: uuid */
+            id: string;
+            model: string;
+            /** @description The pipeline's, at the start. */
+            name: string;
+            /**
+             * Format: uuid
+             * @description The pipeline may have been deleted since.
+             */
+            pipeline_id: string;
+            /**
+             * Format: int64
+             * @description How many rows of each sheet a dry run takes.
+             */
+            sample_rows: number;
+            /**
+             * @description waiting is for an approval or a question, and review is at a gate.
+             * @enum {string}
+             */
+            status: "running" | "waiting" | "review" | "done" | "failed" | "cancelled" | "rejected";
+            /**
+             * Format: int64
+             * @description The step that it has got to, from 1.
+             */
+            step: number;
+            /** Format: int64 */
+            step_count: number;
+            steps: components["schemas"]["RunStep"][];
+            usage: components["schemas"]["MessageUsage"];
+        };
+        RunFile: {
+            /** Format: uuid */
+            id: string;
+            name: string;
+            /** Format: int64 */
+            size: number;
+        } | null;
+        RunRequest: {
+            /** @description Works on a sample, passes the gates, keeps only the changes, and refuses every call to a service that is not read-only. */
+            dry_run?: boolean;
+            /**
+             * Format: uuid
+             * @description An xlsx, CSV or TSV file. It is never changed.
+             */
+            file_id: string;
+            /**
+             * Format: uuid
+             * @description Choose one to make the request safe to repeat.
+             */
+            id?: string;
+            /**
+             * Format: int64
+             * @description How many rows of each sheet a dry run takes. Left out, 20.
+             */
+            sample_rows?: number;
+        };
+        RunStep: {
+            /** @description Its changes can be read. */
+            compared: boolean;
+            /**
+             * Format: uuid
+             * @description Its messages are the step's transcript. Null until it begins.
+             */
+            conversation_id: string | null;
+            /** @description What the user uploaded at the gate, which stands in for the output. */
+            corrected: components["schemas"]["RunFile"];
+            /** @description It has a review gate. */
+            gated: boolean;
+            /** @description A dry run has no files to download. */
+            input: components["schemas"]["RunFile"];
+            output: components["schemas"]["RunFile"];
+            /**
+             * Format: uuid
+             * @description Set while the gate is open.
+             */
+            review_id: string | null;
+            /** @description The model's last answer. */
+            summary: string;
+            title: string;
+            usage: components["schemas"]["MessageUsage"];
         };
         SearchHit: {
             /**
@@ -4303,6 +4741,29 @@ export interface components {
             /** @description From the link that the server prints at its start. */
             token: string;
         };
+        SheetDiff: {
+            /**
+             * Format: int64
+             * @description In the rows that stayed. It counts the values in added columns, and not those in removed ones.
+             */
+            cells_changed: number;
+            /** @enum {string} */
+            change: "added" | "removed" | "changed";
+            columns: components["schemas"]["ColumnDiff"][];
+            name: string;
+            /** @description The rows that stayed are in another order. */
+            reordered: boolean;
+            /** @description The first of the rows that were added, removed or changed. */
+            rows: components["schemas"]["RowDiff"][];
+            /** Format: int64 */
+            rows_added: number;
+            /** Format: int64 */
+            rows_changed: number;
+            /** Format: int64 */
+            rows_removed: number;
+            /** @description The name before, if it was renamed. */
+            was?: string;
+        };
         SignInProvider: {
             /** @enum {string} */
             id: "oidc" | "github" | "discord";
@@ -4356,6 +4817,14 @@ export interface components {
              * @description Of the passage in its document, from 0.
              */
             position: number;
+        };
+        StepDefinition: {
+            name?: string;
+            prompt: string;
+            /** @description The run waits after this step, until its user has looked at the changes. */
+            review?: boolean;
+            /** @description Left out, the step has the pipeline's. */
+            tools?: components["schemas"]["Choice"];
         };
         Suggestion: {
             label: components["schemas"]["Translated"];
@@ -5430,7 +5899,10 @@ export interface operations {
     };
     service_list_builtins: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description pipeline is the agent that does the steps of a transform agent. */
+                agent?: "assistant" | "pipeline";
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -5572,6 +6044,21 @@ export interface operations {
                         data: components["schemas"]["EmptyEvent"];
                         /** @enum {string} */
                         event: "resync";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ClosedEvent"];
+                        /** @enum {string} */
+                        event: "review.closed";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ReviewOpenedEvent"];
+                        /** @enum {string} */
+                        event: "review.opened";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
+                        event: "run.changed";
                         id?: number;
                     };
                 };
@@ -8413,6 +8900,204 @@ export interface operations {
             };
         };
     };
+    pipeline_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                /** @description Only those whose name contains this. */
+                q?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListPipeline"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pipeline_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Definition"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pipeline"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pipeline_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pipeline"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pipeline_replace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Definition"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pipeline"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pipeline_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    run_start: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunRequest"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunDetails"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     project_list: {
         parameters: {
             query?: {
@@ -9144,6 +9829,265 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    review_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListReview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    review_decide: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReviewVerdict"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    run_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                /** @description Only the runs of this transform agent. */
+                pipeline_id?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListRun"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    run_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunDetails"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    run_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    run_cancel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    run_retry: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RetryRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    run_get_changes: {
+        parameters: {
+            query?: {
+                /** @description How many of each sheet's changed rows to pass over. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+                /** @description From 1. */
+                step: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diff"];
+                };
             };
             /** @description Error */
             default: {

@@ -51,7 +51,7 @@ const endsAtLimit = computed(() => messages.value.at(-1)?.error?.code === 'budge
 const isAnswering = computed(() => messages.value.some(isUnfinished))
 // Workers may also be at work, or a reply on a branch that is not shown.
 const isBusy = computed(() => isAnswering.value || (conversation.value?.status ?? 'idle') !== 'idle')
-const requests = computed(() => inbox.items.filter((item) => item.conversation_id === thread.value.id))
+const requests = computed(() => inbox.calls.filter((item) => item.conversation_id === thread.value.id))
 const placeholder = computed(() => {
   const own = requests.value.find((item) => !item.worker_id)
   if (own) return t(own.type === 'question' && own.kind === 'text' ? 'composer.answer' : 'composer.instead')

@@ -38,6 +38,7 @@ export function approval(id: string, fields: Partial<Approval> = {}): Approval {
     call_id: 'call',
     conversation_id: 'c',
     conversation_title: 'Notes',
+    run_id: null,
     worker_id: null,
     origin: 'assistant',
     client: '',

@@ -1,4 +1,4 @@
-import type { Approval, Artifact, Conversation, Message, Question } from '@/api/types'
+import type { Approval, Artifact, Conversation, Message, Question, Review } from '@/api/types'
 
 /** A piece of a reply. `offset` counts UTF-16 units within part number `part`. */
 export interface Delta {
@@ -37,6 +37,9 @@ export interface EventMap {
   'assistant.changed': { id: string }
   'prompt.changed': { id: string }
   'preferences.changed': { id: string }
+  'review.opened': { review: Review }
+  'review.closed': { id: string }
+  'run.changed': { id: string }
 }
 
 export type ServerEvent = { [T in keyof EventMap]: { type: T; data: EventMap[T] } }[keyof EventMap]

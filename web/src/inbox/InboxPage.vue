@@ -3,6 +3,7 @@ import { ChevronRight, Inbox } from '@lucide/vue'
 import { computed, useTemplateRef } from 'vue'
 import { useConversations } from '@/conversations/store'
 import { t as chats } from '@/conversations/text'
+import ReviewCard from '@/pipelines/review/ReviewCard.vue'
 import PageFrame from '@/shell/PageFrame.vue'
 import UiEmpty from '@/ui/UiEmpty.vue'
 import UiError from '@/ui/UiError.vue'
@@ -11,6 +12,7 @@ import ApprovalCard from './cards/ApprovalCard.vue'
 import { provideFocusFallback } from './cards/focus'
 import QuestionCard from './cards/QuestionCard.vue'
 import NotificationSwitch from './NotificationSwitch.vue'
+import { placeOf } from './place'
 import { useInbox, type InboxItem } from './store'
 import { t } from './text'
 
@@ -19,26 +21,30 @@ const conversations = useConversations()
 const list = useTemplateRef('list')
 provideFocusFallback(() => list.value)
 
+function titleOf(item: InboxItem): string {
+  if (item.type === 'review') return item.name
+  return conversations.byId.get(item.conversation_id ?? '')?.title || item.conversation_title || chats('untitled')
+}
+
 const groups = computed(() => {
-  const byChat = new Map<string | null, { title: string; items: InboxItem[] }>()
+  const byPlace = new Map<string | undefined, { title: string; items: InboxItem[] }>()
   for (const item of inbox.items) {
-    const title = conversations.byId.get(item.conversation_id ?? '')?.title || item.conversation_title
-    const group = byChat.get(item.conversation_id) ?? { title: title || chats('untitled'), items: [] }
+    const group = byPlace.get(placeOf(item)) ?? { title: titleOf(item), items: [] }
     group.items.push(item)
-    byChat.set(item.conversation_id, group)
+    byPlace.set(placeOf(item), group)
   }
-  return byChat
+  return byPlace
 })
 </script>
 
 <template>
   <PageFrame :title="t('title')" :description="t('description')">
     <div ref="list" tabindex="-1" class="flex flex-col gap-8 outline-none">
-      <section v-for="[id, { title, items }] in groups" :key="id ?? ''" class="flex flex-col gap-1">
+      <section v-for="[place, { title, items }] in groups" :key="place ?? ''" class="flex flex-col gap-1">
         <h2 class="flex text-sm font-medium">
           <RouterLink
-            v-if="id"
-            :to="`/c/${id}`"
+            v-if="place"
+            :to="place"
             class="flex min-h-7 min-w-0 items-center gap-1 rounded-sm hover:underline"
           >
             <span class="truncate">{{ title }}</span>
@@ -48,7 +54,8 @@ const groups = computed(() => {
         </h2>
         <template v-for="item in items" :key="item.id">
           <ApprovalCard v-if="item.type === 'approval'" :approval="item" />
-          <QuestionCard v-else :question="item" />
+          <QuestionCard v-else-if="item.type === 'question'" :question="item" />
+          <ReviewCard v-else :review="item" />
         </template>
       </section>
       <UiError v-if="inbox.error" :error="inbox.error" @retry="inbox.load" />

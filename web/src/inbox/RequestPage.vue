@@ -9,7 +9,7 @@ import UiSkeleton from '@/ui/UiSkeleton.vue'
 import ApprovalCard from './cards/ApprovalCard.vue'
 import { provideFocusFallback } from './cards/focus'
 import QuestionCard from './cards/QuestionCard.vue'
-import { useInbox, type InboxItem } from './store'
+import { useInbox, type CallItem } from './store'
 import { t } from './text'
 
 /** The approval or question that an MCP client has sent its user to. */
@@ -20,8 +20,8 @@ const session = useSession()
 const place = useTemplateRef('place')
 provideFocusFallback(() => place.value)
 
-const item = computed(() => inbox.items.find((open) => open.id === id))
-const seen = shallowRef<InboxItem>()
+const item = computed(() => inbox.calls.find((open) => open.id === id))
+const seen = shallowRef<CallItem>()
 watchEffect(() => (seen.value = item.value ?? seen.value))
 </script>
 

@@ -1,9 +1,9 @@
 import { onScopeDispose, watch } from 'vue'
 import { useRouter } from 'vue-router'
 import { useSession } from '@/account/session'
-import type { Approval, Question } from '@/api/types'
 import { onEvent } from '@/events'
-import { useInbox } from './store'
+import { placeOf } from './place'
+import { useInbox, type InboxItem } from './store'
 import { t } from './text'
 
 /** How long the other tabs leave a request to one in which the user can already see it. */
@@ -24,31 +24,31 @@ export async function setNotifications(on: boolean): Promise<void> {
   localStorage.setItem(storageKey(), String(on && (await Notification.requestPermission()) === 'granted'))
 }
 
-/** Notifies of each new approval and question, once across tabs, and takes that back when it is settled. */
+/** Notifies of each new approval, question and review, once across tabs, and takes that back when it is settled. */
 export function useNotifications(): void {
   const router = useRouter()
   const inbox = useInbox()
   const isOpen = (id: string) => inbox.items.some((item) => item.id === id)
 
-  async function announce(request: Approval | Question, title: string) {
+  async function announce(request: InboxItem) {
     if (!wantsNotifications()) return
-    const path = request.conversation_id ? `/c/${request.conversation_id}` : '/inbox'
+    const path = placeOf(request) ?? '/inbox'
     const isSeen = document.hasFocus() && [path, '/inbox'].includes(router.currentRoute.value.path)
     if (!isSeen) await new Promise((resolve) => setTimeout(resolve, HEAD_START_MS))
 
     // The tab that gets the lock holds it while the request is open, however late another one hears of it.
     await navigator.locks.request(`planchat.notify.${request.id}`, { ifAvailable: true }, async (lock) => {
       if (!lock || !isOpen(request.id)) return
-      const shown = isSeen ? undefined : show(title, request, path)
+      const shown = isSeen ? undefined : show(request, path)
       await new Promise((resolve) => watch(() => isOpen(request.id), resolve, { once: true }))
       shown?.close()
     })
   }
 
   // A lock screen may show this, so it holds no arguments.
-  function show(title: string, request: Approval | Question, path: string) {
-    const notification = new Notification(title, {
-      body: request.conversation_title || request.client,
+  function show(request: InboxItem, path: string) {
+    const notification = new Notification(t(`notify.${request.type}`), {
+      body: request.type === 'review' ? request.name : request.conversation_title || request.client,
       tag: request.id,
     })
     notification.onclick = () => {
@@ -62,8 +62,9 @@ export function useNotifications(): void {
   // Phones refuse notifications from a page. The inbox shows the request all the same.
   const ignore = () => undefined
   const subscriptions = [
-    onEvent('approval.opened', ({ approval }) => void announce(approval, t('notify.approval')).catch(ignore)),
-    onEvent('question.opened', ({ question }) => void announce(question, t('notify.question')).catch(ignore)),
+    onEvent('approval.opened', ({ approval }) => void announce({ ...approval, type: 'approval' }).catch(ignore)),
+    onEvent('question.opened', ({ question }) => void announce({ ...question, type: 'question' }).catch(ignore)),
+    onEvent('review.opened', ({ review }) => void announce({ ...review, type: 'review' }).catch(ignore)),
   ]
   onScopeDispose(() => subscriptions.forEach((unsubscribe) => unsubscribe()))
 }

@@ -2,24 +2,28 @@ import { defineStore } from 'pinia'
 import { computed, ref, shallowReactive, shallowRef } from 'vue'
 import { api, unwrap } from '@/api/client'
 import { everyPage } from '@/api/pages'
-import type { Approval, Question } from '@/api/types'
+import type { Approval, Question, Review } from '@/api/types'
 import { onEvent } from '@/events'
 
+/** A tool call that waits for the user. */
+export type CallItem = (Approval & { type: 'approval' }) | (Question & { type: 'question' })
 /** Something that waits for the user. */
-export type InboxItem = (Approval & { type: 'approval' }) | (Question & { type: 'question' })
+export type InboxItem = CallItem | (Review & { type: 'review' })
 
 async function fetchOpen(): Promise<InboxItem[]> {
-  const [approvals, questions] = await Promise.all([
+  const [approvals, questions, reviews] = await Promise.all([
     everyPage((query) => unwrap(api.GET('/approvals', { params: { query } }))),
     everyPage((query) => unwrap(api.GET('/questions', { params: { query } }))),
+    everyPage((query) => unwrap(api.GET('/reviews', { params: { query } }))),
   ])
   return [
     ...approvals.map((approval) => ({ ...approval, type: 'approval' as const })),
     ...questions.map((question) => ({ ...question, type: 'question' as const })),
+    ...reviews.map((review) => ({ ...review, type: 'review' as const })),
   ]
 }
 
-/** The open approvals and questions of all the user's conversations, oldest first, kept live by the event stream. */
+/** The user's open approvals, questions and reviews, oldest first, kept live by the event stream. */
 export const useInbox = defineStore('inbox', () => {
   const known = shallowReactive(new Map<string, InboxItem>())
   /** Nothing opens twice, so an id in here outranks any list or message that still shows it as open. */
@@ -29,6 +33,7 @@ export const useInbox = defineStore('inbox', () => {
       .filter(({ id }) => !closed.has(id))
       .sort((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at)),
   )
+  const calls = computed(() => items.value.filter((item) => item.type !== 'review'))
   const loaded = ref(false)
   const error = shallowRef<unknown>()
   let latestLoad = 0
@@ -56,14 +61,17 @@ export const useInbox = defineStore('inbox', () => {
 
   onEvent('approval.opened', ({ approval }) => known.set(approval.id, { ...approval, type: 'approval' }))
   onEvent('question.opened', ({ question }) => known.set(question.id, { ...question, type: 'question' }))
+  onEvent('review.opened', ({ review }) => known.set(review.id, { ...review, type: 'review' }))
+  onEvent('review.closed', ({ id }) => close(id))
   onEvent('approval.closed', ({ id }) => close(id))
   onEvent('question.closed', ({ id }) => close(id))
   onEvent('conversation.deleted', ({ conversation_id }) => {
-    for (const item of items.value) if (item.conversation_id === conversation_id) close(item.id)
+    for (const item of items.value)
+      if (item.type !== 'review' && item.conversation_id === conversation_id) close(item.id)
   })
   onEvent('resync', () => void load())
   onEvent('ready', () => error.value && void load())
   void load()
 
-  return { items, closed, loaded, error, load, close }
+  return { items, calls, closed, loaded, error, load, close }
 })

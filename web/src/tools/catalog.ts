@@ -17,7 +17,8 @@ export const useServices = () =>
     return page
   })
 
-export const useBuiltins = () => usePages(() => whole(unwrap(api.GET('/builtin-tools'))))
+export const useBuiltins = (agent?: 'pipeline') =>
+  usePages(() => whole(unwrap(api.GET('/builtin-tools', { params: { query: { agent } } }))))
 
 export const useServiceTools = (id: string) =>
   usePages(() => whole(unwrap(api.GET('/services/{id}/tools', { params: { path: { id } } }))))

@@ -5,7 +5,13 @@ import { t } from './text'
 import UiField from './UiField.vue'
 
 defineOptions({ inheritAttrs: false })
-const { limit, hint } = defineProps<{ label: string; limit: number; hint?: string; hideLabel?: boolean }>()
+const { limit, hint, fault } = defineProps<{
+  label: string
+  limit: number
+  hint?: string
+  fault?: string
+  hideLabel?: boolean
+}>()
 const value = defineModel<string>({ required: true })
 
 // `maxlength` would cut a pasted text without a word, and counts an emoji twice.
@@ -16,7 +22,7 @@ const note = computed(() => [hint, length.value > limit / 2 && t('length', count
 </script>
 
 <template>
-  <UiField v-slot="control" :label :hint="note" :error :hide-label>
+  <UiField v-slot="control" :label :hint="note" :error="error ?? fault" :hide-label>
     <textarea
       :ref="(area) => (area as HTMLTextAreaElement | null)?.setCustomValidity(error ?? '')"
       v-model="value"

@@ -2,10 +2,10 @@
 import { Hand } from '@lucide/vue'
 import { computed } from 'vue'
 import { useRouter } from 'vue-router'
-import type { InboxItem } from '@/inbox/store'
+import type { CallItem } from '@/inbox/store'
 import { t } from '../text'
 
-const { requests } = defineProps<{ requests: InboxItem[] }>()
+const { requests } = defineProps<{ requests: CallItem[] }>()
 
 const router = useRouter()
 

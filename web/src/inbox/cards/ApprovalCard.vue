@@ -13,7 +13,7 @@ import { formatPrice } from './price'
 import RequestCard from './RequestCard.vue'
 import { useSettling } from './settle'
 import { t } from './text'
-import { named } from './title'
+import { askerOf, named } from './title'
 
 const HandedFiles = defineAsyncComponent(() => import('@/files/HandedFiles.vue'))
 
@@ -24,7 +24,7 @@ const note = ref<string>()
 
 const title = computed(() => {
   const names = { tool: named(approval.tool), service: named(approval.service) }
-  const who = approval.client ? named(approval.client) : t(approval.worker_id ? 'worker' : 'assistant')
+  const who = approval.client ? named(approval.client) : t(askerOf(approval))
   return t(approval.service ? 'approval.title' : 'approval.titleBuiltIn', { who, ...names })
 })
 
@@ -79,11 +79,11 @@ function decide(decision: 'allow' | 'deny', remember = false) {
       <UiButton
         v-if="approval.can_remember"
         size="sm"
-        :title="t('approval.rememberHint')"
+        :title="t(approval.run_id ? 'approval.rememberStepHint' : 'approval.rememberHint')"
         :busy="settling.pending === 'remember'"
         @click="decide('allow', true)"
       >
-        {{ t('approval.remember') }}
+        {{ t(approval.run_id ? 'approval.rememberStep' : 'approval.remember') }}
       </UiButton>
       <UiButton v-if="note === undefined" variant="ghost" size="sm" @click="note = ''">
         {{ t('approval.addNote') }}

@@ -13,7 +13,7 @@ import LinkTarget from './LinkTarget.vue'
 import RequestCard from './RequestCard.vue'
 import { useSettling } from './settle'
 import { t } from './text'
-import { named } from './title'
+import { askerOf, named } from './title'
 
 const { question } = defineProps<{ question: Question }>()
 
@@ -24,7 +24,7 @@ const fields = ref(toFields(question.schema))
 
 // A service's question goes by the service's name, since that is who gets the answer.
 const title = computed(() => {
-  const who = question.service ? named(question.service) : t(question.worker_id ? 'worker' : 'assistant')
+  const who = question.service ? named(question.service) : t(askerOf(question))
   return t(`question.title.${kind.value}`, { who })
 })
 

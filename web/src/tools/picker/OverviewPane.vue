@@ -8,11 +8,12 @@ import { t } from '../text'
 import { withBuiltins, withService } from './choice'
 import GroupRow from './GroupRow.vue'
 
+const { agent } = defineProps<{ agent?: 'pipeline' }>()
 defineEmits<{ open: [pane: Service | BuiltinTool[]] }>()
 const choice = defineModel<ToolChoice>({ required: true })
 
 const services = useServices()
-const builtins = useBuiltins()
+const builtins = useBuiltins(agent)
 const builtinNames = computed(() => builtins.items.map(({ name }) => name))
 const builtinsOff = computed(
   () => builtinNames.value.filter((name) => choice.value.builtins_off?.includes(name)).length,

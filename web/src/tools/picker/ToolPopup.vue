@@ -9,7 +9,7 @@ import { withService } from './choice'
 import OverviewPane from './OverviewPane.vue'
 import ServicePane from './ServicePane.vue'
 
-const { trigger } = defineProps<{ trigger: HTMLElement; isSupported: boolean }>()
+const { trigger } = defineProps<{ trigger: HTMLElement; isSupported: boolean; agent?: 'pipeline' }>()
 const emit = defineEmits<{ close: [] }>()
 const choice = defineModel<ToolChoice>({ required: true })
 
@@ -43,7 +43,7 @@ function focusList(event: Event) {
   <UiPickerPopup :trigger :side :label="t('title')" @auto-focus="focusList" @close="emit('close')">
     <p v-if="!isSupported" class="p-4 text-secondary">{{ t('picker.unsupported') }}</p>
     <div v-else v-show="!opened" ref="overview" tabindex="-1" class="overflow-y-auto p-1.5 outline-none">
-      <OverviewPane v-model="choice" @open="open" />
+      <OverviewPane v-model="choice" :agent @open="open" />
     </div>
     <BuiltinPane v-if="Array.isArray(opened)" v-model="choice" :tools="opened" @back="goBack" />
     <ServicePane

@@ -1,0 +1,51 @@
+package api_test
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/google/uuid"
+
+	"planchat/internal/apptest"
+	"planchat/internal/apptest/apiclient"
+)
+
+func TestATransformAgentIsCheckedAndItsRunsOutliveIt(t *testing.T) {
+	t.Parallel()
+	app := apptest.Start(t, apptest.NoWorker)
+	ada := app.User("ada")
+	one := []object{{"prompt": "Tidy up."}}
+	define := func(name string, steps []object) object { return object{"name": name, "steps": steps} }
+
+	ada.Refused(http.StatusUnprocessableEntity, "name_empty", http.MethodPost, "/pipelines", define(" \n", one))
+	ada.Refused(http.StatusUnprocessableEntity, "step_empty", http.MethodPost, "/pipelines", define("Tidy", []object{one[0], {"prompt": " "}}))
+	apptest.Equal(t, "with no step", ada.Do(http.MethodPost, "/pipelines", define("Tidy", []object{})).Status, http.StatusUnprocessableEntity)
+
+	ada.Refused(http.StatusNotFound, "not_found", http.MethodPost, "/pipelines", object{"name": "Tidy", "steps": one, "knowledge_base_ids": []string{uuid.NewString()}})
+
+	id, orders := ada.NewPipeline("  Tidy\x00 orders ", one), ada.Upload("Orders.CSV", []byte(ordersCSV))
+	path := "/pipelines/" + id
+	apptest.Equal(t, "the name", apiclient.Get[struct{ Name string }](ada, path).Name, "Tidy orders")
+	ada.Refused(http.StatusUnprocessableEntity, "not_a_spreadsheet", http.MethodPost, path+"/runs", object{"file_id": ada.Upload("a.txt", []byte("a")).ID})
+	ada.Refused(http.StatusNotFound, "not_found", http.MethodPost, path+"/runs", object{"file_id": app.User("ben").Upload("a.csv", []byte(ordersCSV)).ID})
+	ada.Refused(http.StatusUnprocessableEntity, "model_without_tools", http.MethodPost,
+		"/pipelines/"+ada.NewPipeline("Small", one, object{"model": apptest.OtherModel})+"/runs", object{"file_id": orders.ID})
+
+	run := ada.StartRun(id, orders)
+	apptest.Equal(t, "a repeated start", ada.StartRun(id, orders, object{"id": run.ID, "dry_run": true}).Steps, run.Steps)
+	apptest.Equal(t, "files after it", apptest.Value[int](app, `SELECT count(*) FROM files WHERE name = 'Orders.CSV'`), 1)
+	for range 19 {
+		ada.StartRun(id, orders)
+	}
+	ada.Refused(http.StatusTooManyRequests, "too_many_runs", http.MethodPost, path+"/runs", object{"file_id": orders.ID})
+
+	t.Log("a step is no chat")
+	step := "/conversations/" + run.Steps[0].ConversationID
+	apptest.Equal(t, "chats", len(apiclient.Get[struct{ Items []object }](ada, "/conversations").Items), 0)
+	ada.Refused(http.StatusNotFound, "not_found", http.MethodPost, step+"/messages", object{"text": "Hello"})
+	ada.Refused(http.StatusNotFound, "not_found", http.MethodDelete, step, nil)
+
+	ada.Must(http.MethodPut, path, define("Renamed", []object{one[0], one[0]}), nil)
+	ada.Must(http.MethodDelete, path, nil, nil)
+	apptest.Equal(t, "the run", apiclient.Get[apiclient.Run](ada, run.Path()), run)
+}

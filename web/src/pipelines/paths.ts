@@ -1,0 +1,3 @@
+export const home = '/workflows/sheets'
+export const pipelinePath = (id: string) => `${home}/${id}`
+export const runPath = (id: string) => `${home}/runs/${id}`
