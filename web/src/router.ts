@@ -22,6 +22,14 @@ export const router = createRouter({
           components: { default: () => import('./conversations/AllChatsPage.vue'), sidebar: ChatSidebar },
         },
         {
+          path: 'knowledge',
+          components: { default: RouterView, sidebar: ChatSidebar },
+          children: [
+            { path: '', component: () => import('./knowledge/BasesPage.vue') },
+            { path: ':baseId', props: true, component: () => import('./knowledge/BasePage.vue') },
+          ],
+        },
+        {
           path: 'inbox/:id',
           props: { default: true },
           components: { default: () => import('./inbox/RequestPage.vue'), sidebar: ChatSidebar },

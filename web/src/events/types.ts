@@ -29,6 +29,7 @@ export interface EventMap {
   'message.delta': Delta
   'artifact.updated': { artifact: Artifact }
   'artifact.state_changed': { artifact_id: string }
+  'knowledge.changed': { id: string }
   'approval.opened': { approval: Approval }
   'approval.closed': { id: string }
   'question.opened': { question: Question }

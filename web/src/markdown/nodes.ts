@@ -1,6 +1,7 @@
 // Tokens become Vue nodes and never an HTML string, so model output has no way to write markup.
 import type { Token } from 'markdown-it'
 import { h, type VNodeChild } from 'vue'
+import { withCitations } from '@/citations/marks'
 import CodeBlock from './CodeBlock.vue'
 import DiagramBlock from './DiagramBlock.vue'
 import ImageChip from './ImageChip.vue'
@@ -71,6 +72,8 @@ function leaf(token: Token, isGrowing: boolean, isInLink: boolean): VNodeChild {
     case 'task_open':
     case 'task_done':
       return h(TaskMark, { done: token.type === 'task_done' })
+    case 'text':
+      return isInLink ? token.content : withCitations(token.content)
     case 'plain':
       return h('p', token.content)
     default:

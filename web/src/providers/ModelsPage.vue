@@ -4,6 +4,7 @@ import { computed, ref, shallowRef } from 'vue'
 import { useRouter } from 'vue-router'
 import type { Preset } from '@/api/types'
 import { useModels } from '@/chat/models'
+import EmbeddingSection from '@/knowledge/EmbeddingSection.vue'
 import PageFrame from '@/shell/PageFrame.vue'
 import PageSection from '@/shell/PageSection.vue'
 import { useAction } from '@/ui/action'
@@ -75,6 +76,7 @@ function choose(preset: Preset) {
           :description="t('list.ownOffHint')"
         />
       </PageSection>
+      <EmbeddingSection v-if="providers.mayShare" />
     </template>
     <UiDialog v-if="choosing" wide :title="t('add.open')" :description="t('add.choose')" @close="choosing = false">
       <PresetGrid @choose="choose" />

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { MessagesSquare, SquarePen, Workflow } from '@lucide/vue'
+import { Library, MessagesSquare, SquarePen, Workflow } from '@lucide/vue'
 import { watch } from 'vue'
 import { useRoute } from 'vue-router'
 import RecentChats from '@/conversations/RecentChats.vue'
@@ -26,6 +26,7 @@ watch(
     <SearchButton />
     <SidebarLink to="/chats" :icon="MessagesSquare">{{ t('allChats') }}</SidebarLink>
     <InboxLink />
+    <SidebarLink to="/knowledge" :icon="Library">{{ t('knowledge') }}</SidebarLink>
     <SidebarLink to="/workflows" :icon="Workflow">{{ t('workflows') }}</SidebarLink>
     <AppLinks />
     <RecentChats v-model:open="sidebar.recentOpen" class="mt-5" />

@@ -17,12 +17,12 @@ import UiEmpty from '@/ui/UiEmpty.vue'
 import UiError from '@/ui/UiError.vue'
 import UiIconButton from '@/ui/UiIconButton.vue'
 import UiMenu from '@/ui/UiMenu.vue'
+import UiNameDialog from '@/ui/UiNameDialog.vue'
 import UiSkeleton from '@/ui/UiSkeleton.vue'
 import GroupSection from './GroupSection.vue'
 import MemberSection from './MemberSection.vue'
 import { teamName } from './name'
 import SentSection from './SentSection.vue'
-import TeamNameDialog from './TeamNameDialog.vue'
 import { t } from './text'
 
 const { id } = defineProps<{ id: string }>()
@@ -89,7 +89,7 @@ const items = computed<MenuItem[]>(() => {
       <MemberSection :team-id="id" :can-manage @own-role-changed="load.run" />
       <SentSection v-if="canManage" :team />
       <GroupSection v-if="canManage && session.user?.admin && (hasGroups || team.group)" v-model="team" />
-      <TeamNameDialog
+      <UiNameDialog
         v-if="renaming"
         :title="t('rename')"
         :action="ui('save')"

@@ -8,10 +8,10 @@ import PageFrame from '@/shell/PageFrame.vue'
 import PageSection from '@/shell/PageSection.vue'
 import UiBadge from '@/ui/UiBadge.vue'
 import UiButton from '@/ui/UiButton.vue'
+import UiNameDialog from '@/ui/UiNameDialog.vue'
 import UiPagedList from '@/ui/UiPagedList.vue'
 import { teamName } from './name'
 import ReceivedSection from './ReceivedSection.vue'
-import TeamNameDialog from './TeamNameDialog.vue'
 import { t } from './text'
 
 const router = useRouter()
@@ -54,6 +54,6 @@ async function create(name: string) {
         </li>
       </UiPagedList>
     </PageSection>
-    <TeamNameDialog v-if="creating" :title="t('new')" :action="t('create')" :save="create" @close="creating = false" />
+    <UiNameDialog v-if="creating" :title="t('new')" :action="t('create')" :save="create" @close="creating = false" />
   </PageFrame>
 </template>

@@ -1,4 +1,16 @@
-import { BookOpen, Bot, FileSearch, FileText, MessageCircleQuestionMark, Plug, ScrollText, Send, Users, Wrench } from '@lucide/vue'
+import {
+  BookOpen,
+  Bot,
+  FileSearch,
+  FileText,
+  Library,
+  MessageCircleQuestionMark,
+  Plug,
+  ScrollText,
+  Send,
+  Users,
+  Wrench,
+} from '@lucide/vue'
 import { t } from './text'
 
 const icons = {
@@ -10,6 +22,7 @@ const icons = {
   read_result: ScrollText,
   ask_question: MessageCircleQuestionMark,
   load_skill: BookOpen,
+  search_knowledge: Library,
   spawn_agent: Bot,
   send_message: Send,
   list_agents: Users,

@@ -1,6 +1,7 @@
 <script setup lang="ts">
-import { computed, defineAsyncComponent } from 'vue'
+import { computed, defineAsyncComponent, provide } from 'vue'
 import type { Part } from '@/api/types'
+import { sourcesKey } from '@/citations/sources'
 import { partComponents } from './parts'
 import { toBlocks } from './runs'
 
@@ -10,6 +11,7 @@ const { parts, isRunning } = defineProps<{ parts: Part[]; isRunning: boolean }>(
 
 const blocks = computed(() => toBlocks(parts))
 const growing = computed(() => (isRunning ? parts.length - 1 : undefined))
+provide(sourcesKey, () => parts.flatMap((part) => part.sources ?? []))
 </script>
 
 <template>

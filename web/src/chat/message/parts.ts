@@ -10,6 +10,7 @@ import TextPart from './TextPart.vue'
 export const partComponents: Partial<Record<Part['type'], Component>> = {
   text: TextPart,
   reasoning: ReasoningPart,
+  citations: defineAsyncComponent(() => import('@/citations/CitationsPart.vue')),
   tool_call: defineAsyncComponent(() => import('@/tools/call/CallPart.vue')),
   summary: defineAsyncComponent(() => import('@/agents/SummaryPart.vue')),
   agent_message: defineAsyncComponent(() => import('@/agents/AgentMessagePart.vue')),

@@ -1,13 +1,12 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-import { t as account } from '@/account/text'
 import { errorText } from '@/api/problem'
-import { useAction } from '@/ui/action'
-import { t as ui } from '@/ui/text'
-import UiAlert from '@/ui/UiAlert.vue'
-import UiButton from '@/ui/UiButton.vue'
-import UiDialog from '@/ui/UiDialog.vue'
-import UiInput from '@/ui/UiInput.vue'
+import { useAction } from './action'
+import { t } from './text'
+import UiAlert from './UiAlert.vue'
+import UiButton from './UiButton.vue'
+import UiDialog from './UiDialog.vue'
+import UiInput from './UiInput.vue'
 
 const props = defineProps<{ title: string; action: string; name?: string; save: (name: string) => Promise<unknown> }>()
 const emit = defineEmits<{ close: [] }>()
@@ -22,10 +21,10 @@ const submit = useAction(async () => {
 
 <template>
   <UiDialog :title @submit="submit.run" @close="emit('close')">
-    <UiInput v-model.trim="draft" :label="account('name')" maxlength="100" autocomplete="off" required />
+    <UiInput v-model.trim="draft" :label="t('name')" maxlength="100" autocomplete="off" required />
     <UiAlert v-if="submit.error">{{ errorText(submit.error) }}</UiAlert>
     <template #actions>
-      <UiButton @click="emit('close')">{{ ui('cancel') }}</UiButton>
+      <UiButton @click="emit('close')">{{ t('cancel') }}</UiButton>
       <UiButton type="submit" variant="primary" :busy="submit.busy">{{ action }}</UiButton>
     </template>
   </UiDialog>

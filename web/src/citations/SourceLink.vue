@@ -1,0 +1,44 @@
+<script setup lang="ts">
+import { computed, defineAsyncComponent, ref } from 'vue'
+import type { Source } from '@/api/types'
+import { safeUrl } from '@/markdown/links'
+import { t } from './text'
+
+const DocumentDialog = defineAsyncComponent(() => import('@/knowledge/DocumentDialog.vue'))
+
+defineOptions({ inheritAttrs: false })
+const { source } = defineProps<{ source: Source }>()
+
+const isOpen = ref(false)
+const attributes = computed(() => {
+  const { number, title, document } = source
+  const name = document?.page ? `${title}, ${t('page', { page: document.page })}` : title
+  return { title: name, 'aria-label': t('source', { number, name }) }
+})
+</script>
+
+<template>
+  <template v-if="source.document">
+    <button type="button" aria-haspopup="dialog" v-bind="{ ...attributes, ...$attrs }" @click="isOpen = true">
+      <slot />
+    </button>
+    <DocumentDialog
+      v-if="isOpen"
+      :title="source.title"
+      :base-id="source.document.base_id"
+      :document-id="source.document.document_id"
+      :position="source.document.position"
+      :quote="source.text"
+      @close="isOpen = false"
+    />
+  </template>
+  <a
+    v-else
+    :href="safeUrl(source.url ?? '')?.href"
+    target="_blank"
+    rel="noopener noreferrer nofollow"
+    v-bind="{ ...attributes, ...$attrs }"
+  >
+    <slot />
+  </a>
+</template>
