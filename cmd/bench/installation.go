@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -38,6 +39,13 @@ type installation struct {
 	users           int
 	checked         atomic.Int64
 	cleanups        []func()
+
+	// settings and providers are added to the config.
+	settings   launch.Table
+	providers  []launch.Table
+	folder     string
+	window     int
+	stopServer func()
 }
 
 func (s *installation) start(ctx context.Context, opts options) error {
@@ -54,16 +62,9 @@ func (s *installation) start(ctx context.Context, opts options) error {
 		return err
 	}
 	s.atStop(stopModel)
-	configPath, err := launch.WriteConfig(folder, launch.Table{
-		"server":    launch.Table{"log_level": "warn"},
-		"chat":      launch.Table{"titles": false},
-		"providers": []launch.Table{{"name": "bench", "base_url": s.modelURL, "models": []launch.Table{{"id": scripted.DefaultModel, "context_window": opts.window}}}},
-	})
-	if err != nil {
-		return err
-	}
+	s.folder, s.window = folder, opts.window
 	dataDir := filepath.Join(folder, "data")
-	if err := s.serve(ctx, configPath, dataDir); err != nil {
+	if err := s.serve(ctx); err != nil {
 		return err
 	}
 	s.temporalAddress = datadir.Dir(dataDir).Addresses().Temporal
@@ -80,10 +81,29 @@ func (s *installation) start(ctx context.Context, opts options) error {
 	return nil
 }
 
-func (s *installation) serve(ctx context.Context, configPath, dataDir string) error {
+// restart has a change of the settings take effect.
+func (s *installation) restart(ctx context.Context) error {
+	s.stopServer()
+	s.db.Reset()
+	s.url = ""
+	return s.serve(ctx)
+}
+
+func (s *installation) serve(ctx context.Context) error {
+	own := launch.Table{"name": "bench", "base_url": s.modelURL, "models": []launch.Table{{"id": scripted.DefaultModel, "context_window": s.window}}}
+	config := launch.Table{
+		"server":    launch.Table{"log_level": "warn"},
+		"chat":      launch.Table{"titles": false},
+		"providers": append([]launch.Table{own}, s.providers...),
+	}
+	maps.Copy(config, s.settings)
+	configPath, err := launch.WriteConfig(s.folder, config)
+	if err != nil {
+		return err
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	s.atStop(cancel)
-	server, err := launch.Serve(ctx, configPath, dataDir, "127.0.0.1:0")
+	server, err := launch.Serve(ctx, configPath, filepath.Join(s.folder, "data"), "127.0.0.1:0")
 	if err != nil {
 		return err
 	}
@@ -96,7 +116,8 @@ func (s *installation) serve(ctx context.Context, configPath, dataDir string) er
 		return fmt.Errorf("start planchat: %w", err)
 	}
 	s.pid = server.Process.Pid
-	s.atStop(func() { cancel(); _ = server.Wait() }) // It reports its own troubles.
+	s.stopServer = func() { cancel(); _ = server.Wait() } // It reports its own troubles.
+	s.atStop(s.stopServer)
 	for lines := bufio.NewScanner(output); s.url == "" && lines.Scan(); {
 		_, s.url, _ = strings.Cut(lines.Text(), "planchat is running at ")
 	}

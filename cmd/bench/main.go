@@ -31,9 +31,16 @@ var scenarios = []scenario{
 	{"long", measureLong},
 	{"open", measureOpening},
 	{"search", measureSearch},
+	{"relevance", measureRelevance},
+	{"retrieval", measureRetrieval},
 }
 
-type options struct{ turns, burst, rounds, long, window, messages, openings int }
+type options struct {
+	turns, burst, rounds, long, window, messages, openings int
+
+	collection, embeddingURL, embeddingModel string
+	chunks, documentChunks, dimensions       int
+}
 
 func main() {
 	var opts options
@@ -49,6 +56,12 @@ func main() {
 	flag.IntVar(&opts.window, "window", 32_768, "the model's context window, in tokens")
 	flag.IntVar(&opts.messages, "messages", 100_000, "messages of the user who searches")
 	flag.IntVar(&opts.openings, "openings", 20, "times that the browser opens the long chat in each way")
+	flag.StringVar(&opts.collection, "collection", "", "a `folder` with documents.jsonl and queries.jsonl, for relevance and retrieval")
+	flag.StringVar(&opts.embeddingURL, "embedding-url", "", "the base `URL` of a real embedding model, for relevance")
+	flag.StringVar(&opts.embeddingModel, "embedding-model", "all-MiniLM-L6-v2", "that model's `id`")
+	flag.IntVar(&opts.chunks, "chunks", 100_000, "chunks of the base for retrieval")
+	flag.IntVar(&opts.documentChunks, "document-chunks", 100, "chunks of each of its documents")
+	flag.IntVar(&opts.dimensions, "dimensions", 384, "the size of its vectors")
 	flag.Parse()
 
 	chosen := strings.Split(*only, ",")
@@ -57,8 +70,8 @@ func main() {
 	switch {
 	case slices.ContainsFunc(chosen, func(name string) bool { return !slices.Contains(names, name) }):
 		err = fmt.Errorf("--only takes some of %s", strings.Join(names, ","))
-	case min(opts.turns, opts.burst, opts.rounds, opts.openings) < 1:
-		err = errors.New("--turns, --burst, --rounds and --openings must be at least 1")
+	case min(opts.turns, opts.burst, opts.rounds, opts.openings, opts.chunks, opts.documentChunks, opts.dimensions) < 1:
+		err = errors.New("--turns, --burst, --rounds, --openings, --chunks, --document-chunks and --dimensions must be at least 1")
 	case opts.long < stretch:
 		err = fmt.Errorf("--long must be at least %d", stretch)
 	default:
