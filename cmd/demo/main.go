@@ -92,6 +92,7 @@ func serveDemo(ctx context.Context, model *scripted.Model, listen, dataDir strin
 	if err != nil {
 		return err
 	}
+	go keepHandbook(ctx, "http://"+listen)
 	return keepServing(ctx, configPath, cmp.Or(dataDir, usual.Server.DataDir+"-demo"), listen)
 }
 

@@ -23,8 +23,9 @@ var texts = map[string]*template.Template{
 type scene struct {
 	language string
 	// since are the messages after the prompt.
-	since    []scripted.Message
-	hasTools bool
+	since        []scripted.Message
+	hasTools     bool
+	hasKnowledge bool
 }
 
 // text fills in a short text, or else a file.

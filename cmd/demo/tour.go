@@ -84,6 +84,11 @@ var tour = []stop{
 		reply:  saying("translation", readingPace),
 	},
 	{
+		label:  config.Translated{En: "Knowledge, with citations", De: "Wissen, mit Quellen"},
+		prompt: config.Translated{En: "What happens to leave that I don't use?", De: "Was passiert mit meinem Resturlaub?"},
+		reply:  askHandbook,
+	},
+	{
 		label:  config.Translated{En: "Tables and code", De: "Tabellen und Code"},
 		prompt: config.Translated{En: "How should a client retry a failed request?", De: "Wie wiederholt ein Client eine fehlgeschlagene Anfrage?"},
 		reply:  saying("markdown", readingPace),
@@ -176,7 +181,7 @@ func guide(model *scripted.Model) func(scripted.Request) scripted.Reply {
 				continue
 			}
 			if cue, found := byPrompt[strings.TrimSpace(message.Text)]; found {
-				return cue.reply(scene{language: cue.language, since: req.Messages[i+1:], hasTools: len(req.Tools) > 0})
+				return cue.reply(scene{language: cue.language, since: req.Messages[i+1:], hasTools: len(req.Tools) > 0, hasKnowledge: offersKnowledge(req)})
 			}
 			break
 		}
