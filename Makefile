@@ -18,7 +18,7 @@ NODE_MODULES := web/node_modules/.package-lock.json
 PEERS        := test/interop/node_modules/.package-lock.json
 UI           := web/dist/app/index.html
 # Folders count too: removing a file changes nothing else.
-UI_SOURCES   := $(shell find web/src web/public ! -name '*.test.ts' ! -name '* *') web/index.html web/vite.config.ts web/lucide.plugin.ts
+UI_SOURCES   := $(shell find web/src web/public ! -name '*.test.ts' ! -name '* *') web/index.html web/vite.config.ts $(wildcard web/*.plugin.ts)
 
 # These hold the Temporal server and its UI, which take minutes to compile or analyse anew.
 HEAVY := ./cmd/planchat ./temporal/embedded ./temporal/webui

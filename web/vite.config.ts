@@ -4,6 +4,7 @@ import tailwind from '@tailwindcss/vite'
 import vue from '@vitejs/plugin-vue'
 import { defineConfig } from 'vitest/config'
 import { lucideByName } from './lucide.plugin.ts'
+import { pageRuntime } from './runtime.plugin.ts'
 
 const src = fileURLToPath(new URL('./src', import.meta.url))
 
@@ -18,6 +19,7 @@ export default defineConfig({
     vue({ features: { optionsAPI: false } }),
     tailwind(),
     lucideByName(),
+    pageRuntime(),
     vueI18n({ include: `${src}/**/text/*.json`, fullInstall: false, dropMessageCompiler: true }),
   ],
   worker: { format: 'es', rolldownOptions },

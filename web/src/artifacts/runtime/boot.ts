@@ -1,0 +1,18 @@
+export type Values = Record<string, unknown>
+
+export interface State {
+  revision: number
+  values: Values
+}
+
+/** What the runtime knows before a page's first script runs. */
+export interface Boot {
+  state: State
+  /** How many lines of the document come before the page's own first. */
+  linesBefore: number
+  /** The few words that the elements say themselves, in the user's language. */
+  words: Record<'empty' | 'sent' | 'offline', string>
+}
+
+/** The runtime's own script element carries it. */
+export const boot = JSON.parse(document.currentScript?.dataset.boot ?? '{}') as Boot

@@ -1,0 +1,3 @@
+<template>
+  <div class="stack"><slot /></div>
+</template>
