@@ -277,6 +277,7 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 
 		"artifact_list":        of(nil, chat.ID),
 		"artifact_get_version": of(nil, page, "1"),
+		"artifact_download":    of(nil, page, "1"),
 		"artifact_save":        of(object{"base": 1, "content": "taken"}, page),
 		"artifact_report":      of(object{"errors": []string{}}, page, "1"),
 		"artifact_get_state":   of(nil, page),

@@ -2,6 +2,9 @@ package api
 
 import (
 	"context"
+	"mime"
+
+	"github.com/danielgtaylor/huma/v2"
 
 	"planchat/internal/account"
 	"planchat/internal/artifact"
@@ -37,6 +40,17 @@ type ArtifactReport struct {
 	Errors []string `json:"errors" maxItems:"50" doc:"Empty if it works."`
 }
 
+type artifactDownload struct {
+	ByVersion
+	Format string `query:"format" enum:"xlsx,csv" doc:"For a spreadsheet, which is xlsx without it."`
+}
+
+type artifactFile struct {
+	Type        string `header:"Content-Type"`
+	Disposition string `header:"Content-Disposition"`
+	Body        []byte
+}
+
 type artifactReport struct {
 	ByVersion
 	Body ArtifactReport
@@ -69,6 +83,15 @@ func (s *Server) registerArtifacts() {
 	})
 
 	register(s, operation{
+		ID: "artifact_download", Method: get, Path: "/artifacts/{id}/versions/{number}/download", Summary: "Download a version of an artifact",
+		Access: signedIn, Risk: risk.ReadOnly,
+		Responses: map[string]*huma.Response{"200": {Description: "Its source, or a spreadsheet's file.", Content: map[string]*huma.MediaType{"*/*": {}}}},
+	}, func(ctx context.Context, caller account.Caller, in *artifactDownload) (*artifactFile, error) {
+		file, err := s.Artifacts.Download(ctx, caller.ID, in.ID, in.Number, in.Format)
+		return &artifactFile{file.MediaType, mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}), file.Content}, err
+	})
+
+	register(s, operation{
 		ID: "artifact_save", Method: post, Path: "/artifacts/{id}/versions", Summary: "Save your own version of an artifact, or restore an older one",
 		Description: "The assistant hears of it with your next message.", Access: signedIn, Risk: risk.Mutating,
 	}, func(ctx context.Context, caller account.Caller, in *withBody[artifact.ArtifactChange]) (*one, error) {
@@ -82,6 +105,10 @@ func (s *Server) registerArtifacts() {
 		return nil, s.Artifacts.Report(ctx, caller.ID, in.ID, in.Number, in.Body.Errors)
 	})
 
+	s.registerArtifactState()
+}
+
+func (s *Server) registerArtifactState() {
 	register(s, operation{
 		ID: "artifact_get_state", Method: get, Path: "/artifacts/{id}/state", Summary: "Read a page's key-value store",
 		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
