@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { SquarePen } from '@lucide/vue'
-import { ref, watch } from 'vue'
+import { defineAsyncComponent, ref, watch } from 'vue'
 import type { Conversation } from '@/api/types'
+import { useArtifacts } from '@/artifacts/store'
 import ConversationMenu from '@/conversations/ConversationMenu.vue'
 import { connected } from '@/events'
 import { useSidebar } from '@/shell/sidebar'
@@ -12,6 +13,8 @@ import UiIconButton from '@/ui/UiIconButton.vue'
 import UiSpinner from '@/ui/UiSpinner.vue'
 import { t } from './text'
 
+const ArtifactsButton = defineAsyncComponent(() => import('@/artifacts/ArtifactsButton.vue'))
+
 /** A break shorter than this heals before it is worth a word. */
 const GRACE_MS = 1_500
 
@@ -19,6 +22,7 @@ const { conversation } = defineProps<{ conversation?: Conversation; hasHeading: 
 
 useTitle(() => conversation?.title)
 
+const artifacts = useArtifacts()
 const sidebar = useSidebar()
 const isReconnecting = ref(false)
 
@@ -52,5 +56,6 @@ watch(
       :label="t('newChat')"
       @click="$router.push('/')"
     />
+    <ArtifactsButton v-if="artifacts.items.length" />
   </header>
 </template>

@@ -3,6 +3,7 @@ import { MessageSquareOff } from '@lucide/vue'
 import { computed, defineAsyncComponent, useTemplateRef, watch } from 'vue'
 import { useRoute } from 'vue-router'
 import { useSession } from '@/account/session'
+import ArtifactLayout from '@/artifacts/ArtifactLayout.vue'
 import { isUnfinished } from '@/events/overlay'
 import { useInbox } from '@/inbox/store'
 import { toastError } from '@/ui/toast'
@@ -72,7 +73,7 @@ watch([thread, composer], () => composer.value?.focus(), { flush: 'post' })
 </script>
 
 <template>
-  <div class="flex min-h-0 flex-1 flex-col">
+  <ArtifactLayout :conversation-id="phase === 'new' || phase === 'deleted' ? undefined : thread.id" @ask="ask">
     <ChatHeader :conversation :has-heading="!needsSetup" />
 
     <UiEmpty
@@ -118,5 +119,5 @@ watch([thread, composer], () => composer.value?.focus(), { flush: 'post' })
     </div>
 
     <ReplyAnnouncer :messages />
-  </div>
+  </ArtifactLayout>
 </template>

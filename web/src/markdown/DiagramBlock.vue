@@ -20,8 +20,8 @@ watch(
     onCleanup(() => (isStale = true))
     const drawn = await drawDiagram({ source: text, isDark: dark })
     if (isStale) return
-    diagram.value = drawn
-    hasFailed.value = !drawn
+    diagram.value = drawn && 'url' in drawn ? drawn : undefined
+    hasFailed.value = !diagram.value
   },
   { immediate: true },
 )

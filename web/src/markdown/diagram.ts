@@ -12,7 +12,7 @@ export interface DiagramJob {
   isDark: boolean
 }
 
-/** Draws Mermaid source. Gives undefined for what is invalid or too large. */
-export const drawDiagram = jobsIn<DiagramJob, Diagram>(
+/** Draws Mermaid source. Says why for what is invalid or too large, and gives undefined for what takes too long. */
+export const drawDiagram = jobsIn<DiagramJob, Diagram | { error: string }>(
   () => new Worker(new URL('./diagram.worker.ts', import.meta.url), { type: 'module' }),
 )

@@ -11,7 +11,7 @@ function colours(isDark: boolean) {
   return { mainBkg: fill, nodeBorder: border, actorBkg: fill, actorBorder: border, actorLineColor: '#a1a19b' }
 }
 
-serveJobs(async ({ source, isDark }: DiagramJob): Promise<Diagram> => {
+async function draw({ source, isDark }: DiagramJob): Promise<Diagram> {
   mermaid.initialize({
     // One level above "strict": it also removes links and images that lead to other hosts.
     securityLevel: 'stricter',
@@ -22,4 +22,6 @@ serveJobs(async ({ source, isDark }: DiagramJob): Promise<Diagram> => {
   })
   const { svg, width, height } = await mermaid.render('diagram', source)
   return { url: `data:image/svg+xml,${encodeURIComponent(svg)}`, width, height }
-})
+}
+
+serveJobs((job: DiagramJob) => draw(job).catch((error: unknown) => ({ error: String(error) })))

@@ -2,6 +2,7 @@
 import { PanelLeft } from '@lucide/vue'
 import { computed, useTemplateRef, watch } from 'vue'
 import { useRoute } from 'vue-router'
+import { useArtifacts } from '@/artifacts/store'
 import { useNotifications } from '@/inbox/notifications'
 import UiIconButton from '@/ui/UiIconButton.vue'
 import BrandMark from './BrandMark.vue'
@@ -12,6 +13,7 @@ import { t } from './text'
 import UserMenu from './UserMenu.vue'
 
 const route = useRoute()
+const artifacts = useArtifacts()
 const sidebar = useSidebar()
 const main = useTemplateRef('main')
 const covered = computed(() => sidebar.isDrawer && sidebar.open)
@@ -31,7 +33,7 @@ function closeAfterLink(event: MouseEvent) {
     <div v-if="covered" class="fixed inset-0 z-20 animate-fade bg-scrim" @click="sidebar.toggle" />
     <aside
       :aria-label="t('sidebar')"
-      :inert="!sidebar.open"
+      :inert="!sidebar.open || artifacts.covers"
       class="z-30 flex w-68 shrink-0 flex-col border-r border-tertiary bg-secondary duration-200 max-md:fixed max-md:inset-y-0 max-md:w-76"
       :class="sidebar.open ? 'transition-[margin]' : 'invisible -ml-68 transition-[margin,visibility] max-md:-ml-76'"
       @click="closeAfterLink"

@@ -1,6 +1,8 @@
 import {
+  AppWindow,
   BookOpen,
   Bot,
+  Database,
   FileSearch,
   FileText,
   Library,
@@ -26,6 +28,9 @@ const icons = {
   spawn_agent: Bot,
   send_message: Send,
   list_agents: Users,
+  artifact_publish: AppWindow,
+  artifact_read: FileSearch,
+  artifact_state: Database,
 }
 
 /** A built-in tool in the user's words, or undefined for one that has none yet. Those with a switch have a hint. */

@@ -55,7 +55,7 @@ function ignoreTrigger(event: Event) {
         :side-offset="6"
         :collision-padding="8"
         loop
-        class="z-50 min-w-44 animate-rise rounded-lg border bg-raised p-1.5 text-sm shadow-lg outline-none"
+        class="z-50 max-h-(--reka-dropdown-menu-content-available-height) max-w-[calc(100vw-1rem)] min-w-44 animate-rise overflow-y-auto rounded-lg border bg-raised p-1.5 text-sm shadow-lg outline-none"
         :class="{ 'w-(--reka-dropdown-menu-trigger-width)': stretch }"
         @interact-outside="ignoreTrigger"
         @focus.once="focusFirst"
@@ -66,7 +66,7 @@ function ignoreTrigger(event: Event) {
         <template v-for="item in items" :key="item.label">
           <DropdownMenuSeparator v-if="item.separated" class="mx-2 my-1.5 border-t" />
           <DropdownMenuItem
-            class="flex h-9 cursor-pointer items-center gap-2.5 rounded-md px-2.5 outline-none select-none"
+            class="flex min-h-9 cursor-pointer items-center gap-2.5 rounded-md px-2.5 outline-none select-none"
             :class="item.danger ? 'text-danger data-highlighted:bg-danger' : 'data-highlighted:bg-ghost'"
             @select="leave(item)"
           >

@@ -32,13 +32,14 @@ export function isOpenCall({ call }: Part): boolean {
   return call?.status === 'pending' || call?.status === 'waiting' || call?.status === 'running'
 }
 
-/** The parts that fold away. Never a worker, an open call, one with files, a view or an unknown outcome, or one that is `kept`. */
+/** The parts that fold away. Never a worker, an artifact, an open call, one with files, a view or an unknown outcome, or one that is `kept`. */
 export function foldable(run: Placed[], kept: ReadonlySet<number>): Placed[] {
   const firstLatest = run.filter(({ part }) => part.call).at(-LATEST)?.index ?? 0
   const matters = (part: Part) =>
     isOpenCall(part) ||
     part.call?.has_view ||
     part.call?.worker ||
+    part.call?.tool === 'artifact_publish' ||
     part.call?.image_file_ids?.length || part.call?.files?.length ||
     part.call?.status === 'unknown'
   const earlier = run.filter(({ index, part }) => index < firstLatest && !kept.has(index) && !matters(part))

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import WorkerCard from '@/agents/WorkerCard.vue'
 import type { Part } from '@/api/types'
+import ArtifactCall from '@/artifacts/ArtifactCall.vue'
 import CallLine from './CallLine.vue'
 
 defineProps<{ part: Part; isGrowing: boolean }>()
@@ -8,5 +9,6 @@ defineProps<{ part: Part; isGrowing: boolean }>()
 
 <template>
   <WorkerCard v-if="part.call?.worker" :key="part.call.worker.id" :worker="part.call.worker" />
+  <ArtifactCall v-else-if="part.call?.tool === 'artifact_publish'" :call="part.call" />
   <CallLine v-else-if="part.call" :key="part.call.id" :call="part.call" />
 </template>
