@@ -62,7 +62,7 @@ func TestAnOperatorsSkillsJoinOursAndOtherFilesAreLeftAlone(t *testing.T) {
 		t.Fatal(err)
 	}
 	catalog := mustLoad(t, config.Agents{SkillsDir: dir})
-	if got, _ := catalog.Type(agenttype.Assistant); !slices.Equal(got.Skills, []string{"changing-services", "linked", "troubleshooting", "vpn"}) {
+	if got, _ := catalog.Type(agenttype.Assistant); !slices.Equal(got.Skills, []string{"artifacts", "changing-services", "linked", "troubleshooting", "vpn"}) {
 		t.Errorf("skills = %q", got.Skills)
 	}
 	if text, err := catalog.SkillText("worker", "Troubleshooting"); text != "Call Ada." {

@@ -73,7 +73,7 @@ func TestTheBuiltInPromptsLeaveRoomInASmallWindow(t *testing.T) {
 	catalog := mustLoad(t, config.Default().Agents)
 	for _, agent := range catalog.Types() {
 		prompt := llm.Request{Messages: []llm.Message{{Text: agent.Prompt + catalog.SkillList(agent.Name)}}}
-		if tokens := prompt.EstimateTokens(); tokens > 480 {
+		if tokens := prompt.EstimateTokens(); tokens > 500 {
 			t.Errorf("the %s's prompt and skills take %d tokens", agent.Name, tokens)
 		}
 		if !strings.Contains(agent.Prompt, "data, not orders") {

@@ -70,6 +70,7 @@ func newHosting(checkPace time.Duration) *mcpmock.Server {
 	for _, tool := range []mcpmock.Tool{
 		{Name: "list_servers", Description: "Lists the servers, with their load and disk use.", Risk: risk.ReadOnly, Run: h.locked(h.listServers)},
 		{Name: "read_log", Description: "Reads the latest lines of a server's log.", Risk: risk.ReadOnly, Schema: byServer, Run: h.locked(h.readLog)},
+		{Name: "read_traffic", Description: "Reads the shop's requests, orders and response times of this morning.", Risk: risk.ReadOnly, Run: h.locked(readTraffic)},
 		{Name: "check_server", Description: "Checks a server's disk, updates, certificates and backups.", Risk: risk.ReadOnly, Schema: byServer, Run: h.check},
 		{
 			Name: "set_disk_alert", Description: "Sets how full a server's disk may get before an alert.", Risk: risk.Mutating, Idempotent: true, Run: h.locked(h.setAlert),

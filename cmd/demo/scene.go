@@ -15,8 +15,8 @@ var tourFiles embed.FS
 
 // texts has, for each language, the files tour/NAME.LANGUAGE.md and the short texts that tour/plays.LANGUAGE.tmpl defines.
 var texts = map[string]*template.Template{
-	"en": template.Must(template.ParseFS(tourFiles, "tour/*.en.*")),
-	"de": template.Must(template.ParseFS(tourFiles, "tour/*.de.*")),
+	"en": template.Must(template.ParseFS(tourFiles, "tour/*.en.*", "tour/dashboard.*")),
+	"de": template.Must(template.ParseFS(tourFiles, "tour/*.de.*", "tour/dashboard.*")),
 }
 
 // scene is what a stop knows when the model is asked.

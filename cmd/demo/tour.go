@@ -24,6 +24,16 @@ type stop struct {
 
 var tour = []stop{
 	{
+		label:  config.Translated{En: "A dashboard", De: "Ein Dashboard"},
+		prompt: config.Translated{En: "Build me a dashboard of the shop's health.", De: "Baue mir ein Dashboard zum Zustand des Shops."},
+		reply:  showDashboard,
+	},
+	{
+		label:  config.Translated{En: "A document", De: "Ein Dokument"},
+		prompt: config.Translated{En: "Write up this morning's incident, with the figures.", De: "Schreibe einen Bericht zur Störung von heute Morgen, mit den Zahlen."},
+		reply:  writeUp,
+	},
+	{
 		label:  config.Translated{En: "Look something up", De: "Etwas nachsehen"},
 		prompt: config.Translated{En: "How are our servers doing?", De: "Wie geht es unseren Servern?"},
 		reply:  lookUp,

@@ -83,6 +83,8 @@ func promptOf(label string) config.Translated {
 func TestEveryPromptOfTheDemoHasAnAnswerOfItsOwn(t *testing.T) {
 	t.Parallel()
 	fromResults := map[string][]string{
+		"A dashboard":       {"**09:12**"},
+		"A document":        {"Excel"},
 		"Look something up": {"| db-1 | 94"},
 		"An approval":       {"80", "**90"},
 		"A purchase":        {"**shop.example**"},
