@@ -101,6 +101,7 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 	invitation := create("/admin/invitations", addressed(private+"@example.com"))
 	connector := create("/connectors", object{"name": private, "url": guardedURL, "auth": "oauth", "team_id": team})
 	project, assistant := create("/projects", object{"name": private}), create("/assistants", object{"name": private})
+	prompt := create("/prompts", object{"title": private, "shortcut": "p", "content": private})
 	owner.Must(http.MethodPatch, "/me/preferences", object{"prompt": private}, nil)
 	knowledge := owner.NewBase(private)
 	base, document := knowledge.ID, knowledge.Add(private+".txt", private)
@@ -231,21 +232,26 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 		"message_edit":        of(object{"text": "Hi"}, chat.ID, sent.ID),
 		"message_regenerate":  of(object{"reply_id": sent.ReplyID}, chat.ID, sent.ReplyID),
 
-		"project_list":        {want: own},
-		"project_create":      {want: own, body: object{"name": "mine"}},
-		"project_get":         of(nil, project),
-		"project_update":      of(object{"name": "taken"}, project),
-		"project_set_tools":   of(object{}, project),
-		"project_delete":      of(nil, project),
-		"conversation_move":   of(object{}, chat.ID),
-		"assistant_list":      {want: own},
-		"assistant_create":    {want: own, body: object{"name": "mine"}},
-		"assistant_get":       of(nil, assistant),
-		"assistant_update":    of(object{"avatar": "x"}, assistant),
-		"assistant_set_tools": of(object{}, assistant),
-		"assistant_delete":    of(nil, assistant),
-		"preferences_get":     {want: own},
-		"preferences_update":  {want: own, body: object{}},
+		"project_list":         {want: own},
+		"project_create":       {want: own, body: object{"name": "mine"}},
+		"project_get":          of(nil, project),
+		"project_update":       of(object{"name": "taken"}, project),
+		"project_set_tools":    of(object{}, project),
+		"project_delete":       of(nil, project),
+		"conversation_move":    of(object{}, chat.ID),
+		"assistant_list":       {want: own},
+		"assistant_create":     {want: own, body: object{"name": "mine"}},
+		"assistant_get":        of(nil, assistant),
+		"assistant_update":     of(object{"avatar": "x"}, assistant),
+		"assistant_set_tools":  of(object{}, assistant),
+		"assistant_delete":     of(nil, assistant),
+		"prompt_list":          {want: own},
+		"prompt_create":        {want: own, body: object{"title": "mine", "shortcut": "p", "content": "mine"}},
+		"prompt_update":        of(object{"title": "taken"}, prompt),
+		"prompt_delete":        of(nil, prompt),
+		"service_list_prompts": of(nil, "app:notes"),
+		"preferences_get":      {want: own},
+		"preferences_update":   {want: own, body: object{}},
 
 		"service_list":          {want: own},
 		"service_list_builtins": {want: own},

@@ -38,8 +38,9 @@ type EditRequest struct {
 // MessageRequest is a new message.
 type MessageRequest struct {
 	EditRequest
-	AssistantID *uuid.UUID `json:"assistant_id,omitempty" format:"uuid" doc:"An assistant for this message alone, in a conversation that is bound to none."`
-	ParentID    parentID   `json:"parent_id,omitzero" doc:"The reply to go on from. Left out, it is the leaf; null starts a new root."`
+	AssistantID *uuid.UUID     `json:"assistant_id,omitempty" format:"uuid" doc:"An assistant for this message alone, in a conversation that is bound to none."`
+	Prompt      *PromptRequest `json:"prompt,omitempty" doc:"Its content goes before the text, which may then be empty."`
+	ParentID    parentID       `json:"parent_id,omitzero" doc:"The reply to go on from. Left out, it is the leaf; null starts a new root."`
 }
 
 // parentID tells null from left out.
@@ -83,7 +84,11 @@ func (s *Server) registerMessages() {
 		Access: signedIn, Risk: risk.Mutating,
 	}, func(ctx context.Context, caller account.Caller, in *withBody[MessageRequest]) (*accepted, error) {
 		ask := s.ask(ctx, caller, in.ID, in.Body.EditRequest)
-		ask.AssistantID = in.Body.AssistantID
+		prompt, err := s.usePrompt(ctx, caller.ID, in.Body.Prompt)
+		if err != nil {
+			return nil, err
+		}
+		ask.AssistantID, ask.Prompt = in.Body.AssistantID, prompt
 		return answer(s.Conversations.Send(ctx, ask, conversation.Parent(in.Body.ParentID)))
 	})
 

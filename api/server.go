@@ -149,6 +149,7 @@ func (s *Server) mountOperations(router chi.Router) {
 	s.registerProjects()
 	s.registerAssistants()
 	s.registerPreferences()
+	s.registerPrompts()
 	s.registerEvents()
 	s.registerSearch()
 	s.registerTranslations()

@@ -117,6 +117,9 @@ func (s *service) adjustRequests(next mcp.MethodHandler) mcp.MethodHandler {
 		if read, isRead := result.(*mcp.ReadResourceResult); isRead && read != nil {
 			read.TTLMs = 0 // Users can share a session, and so would share that cache.
 		}
+		if list, isList := result.(*mcp.ListPromptsResult); isList && list != nil {
+			list.TTLMs = 0
+		}
 		return result, err
 	}
 }

@@ -37,10 +37,14 @@ const (
 
 	ArtifactUpdated      Type = "artifact.updated"
 	ArtifactStateChanged Type = "artifact.state_changed"
-	ProjectChanged       Type = "project.changed"
-	AssistantChanged     Type = "assistant.changed"
-	PromptChanged        Type = "prompt.changed"
-	PreferencesChanged   Type = "preferences.changed"
+
+	ProjectDeleted     Type = "project.deleted"
+	AssistantDeleted   Type = "assistant.deleted"
+	PromptDeleted      Type = "prompt.deleted"
+	ProjectChanged     Type = "project.changed"
+	AssistantChanged   Type = "assistant.changed"
+	PromptChanged      Type = "prompt.changed"
+	PreferencesChanged Type = "preferences.changed"
 )
 
 const (

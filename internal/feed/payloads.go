@@ -42,10 +42,14 @@ var Payloads = map[event.Type]any{
 
 	event.ArtifactUpdated:      ArtifactUpdatedEvent{},
 	event.ArtifactStateChanged: ArtifactStateChangedEvent{},
-	event.ProjectChanged:       ChangedEvent{},
-	event.AssistantChanged:     ChangedEvent{},
-	event.PromptChanged:        ChangedEvent{},
-	event.PreferencesChanged:   ChangedEvent{},
+
+	event.ProjectDeleted:     ChangedEvent{},
+	event.AssistantDeleted:   ChangedEvent{},
+	event.PromptDeleted:      ChangedEvent{},
+	event.ProjectChanged:     ChangedEvent{},
+	event.AssistantChanged:   ChangedEvent{},
+	event.PromptChanged:      ChangedEvent{},
+	event.PreferencesChanged: ChangedEvent{},
 }
 
 // EmptyEvent says all by its name.

@@ -28,15 +28,15 @@ type Store struct {
 
 // Kind is one sort of thing in a workspace.
 type Kind struct {
-	noun, table string
-	changed     event.Type
+	noun, table      string
+	changed, deleted event.Type
 }
 
 // The kinds.
 var (
-	Projects   = Kind{"project", "projects", event.ProjectChanged}
-	Assistants = Kind{"assistant", "assistants", event.AssistantChanged}
-	Prompts    = Kind{"prompt", "prompts", event.PromptChanged}
+	Projects   = Kind{"project", "projects", event.ProjectChanged, event.ProjectDeleted}
+	Assistants = Kind{"assistant", "assistants", event.AssistantChanged, event.AssistantDeleted}
+	Prompts    = Kind{"prompt", "prompts", event.PromptChanged, event.PromptDeleted}
 )
 
 func (k Kind) missing() error { return problem.Missing(k.noun) }
@@ -53,7 +53,9 @@ func (k Kind) Hold(ctx context.Context, q database.Querier, userID uuid.UUID, id
 // Delete removes a thing. The chats of a project or an assistant stay.
 func (s *Store) Delete(ctx context.Context, kind Kind, userID, id uuid.UUID) error {
 	return s.DB.InTx(ctx, func(tx *database.Tx) error {
-		return s.write(ctx, tx, kind, userID, id, `DELETE FROM `+kind.table+` t WHERE `+owned+` AND id = $2`)
+		s.Events.Append(tx, userID, kind.deleted, id)
+		_, err := database.One[struct{ ID uuid.UUID }](ctx, tx, kind.missing(), `DELETE FROM `+kind.table+` t WHERE `+owned+` AND id = $2 RETURNING id`, userID, id)
+		return err
 	})
 }
 
