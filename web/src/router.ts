@@ -6,6 +6,7 @@ import { pipelineRoutes } from './pipelines/routes'
 import AppShell from './shell/AppShell.vue'
 import ChatSidebar from './shell/ChatSidebar.vue'
 import { toastError } from './ui/toast'
+import { workspaceRoutes } from './workspace/routes'
 
 /** A page inside the shell names its sidebar. Only the chat loads with the first page. */
 export const router = createRouter({
@@ -17,6 +18,7 @@ export const router = createRouter({
       children: [
         { path: '', components: { default: ChatPage, sidebar: ChatSidebar } },
         { path: 'c/:id', components: { default: ChatPage, sidebar: ChatSidebar } },
+        ...workspaceRoutes,
         {
           path: 'chats',
           components: { default: () => import('./conversations/AllChatsPage.vue'), sidebar: ChatSidebar },
@@ -62,6 +64,8 @@ export const router = createRouter({
           redirect: '/settings/models',
           components: { default: RouterView, sidebar: () => import('./settings/SettingsSidebar.vue') },
           children: [
+            { path: 'personalisation', component: () => import('./workspace/PreferencesPage.vue') },
+            { path: 'prompts', component: () => import('./workspace/prompts/PromptsPage.vue') },
             { path: 'usage', component: () => import('./usage/UsagePage.vue') },
             {
               path: 'models',

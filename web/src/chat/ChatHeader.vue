@@ -4,6 +4,7 @@ import { defineAsyncComponent, ref, watch } from 'vue'
 import type { Conversation } from '@/api/types'
 import { useArtifacts } from '@/artifacts/store'
 import ConversationMenu from '@/conversations/ConversationMenu.vue'
+import type { Place } from '@/conversations/place'
 import { connected } from '@/events'
 import { useSidebar } from '@/shell/sidebar'
 import SidebarToggle from '@/shell/SidebarToggle.vue'
@@ -14,11 +15,12 @@ import UiSpinner from '@/ui/UiSpinner.vue'
 import { t } from './text'
 
 const ArtifactsButton = defineAsyncComponent(() => import('@/artifacts/ArtifactsButton.vue'))
+const PlaceLinks = defineAsyncComponent(() => import('@/workspace/PlaceLinks.vue'))
 
 /** A break shorter than this heals before it is worth a word. */
 const GRACE_MS = 1_500
 
-const { conversation } = defineProps<{ conversation?: Conversation; hasHeading: boolean }>()
+const { conversation } = defineProps<{ conversation?: Conversation; place: Place; hasHeading: boolean }>()
 
 useTitle(() => conversation?.title)
 
@@ -41,6 +43,7 @@ watch(
 <template>
   <header class="flex h-14 shrink-0 items-center gap-1 px-2">
     <SidebarToggle />
+    <PlaceLinks v-if="place.project_id || place.assistant_id" :place />
     <h1 v-if="hasHeading" :class="conversation ? 'truncate pl-1 md:pl-3 text-sm font-medium' : 'sr-only'">
       {{ conversation?.title || t('newChat') }}
     </h1>

@@ -10,6 +10,8 @@ import { toastError } from '@/ui/toast'
 import UiButton from '@/ui/UiButton.vue'
 import UiEmpty from '@/ui/UiEmpty.vue'
 import UiError from '@/ui/UiError.vue'
+import { usePicks } from '@/workspace/composer/usePicks'
+import { placeAt, usePlace } from '@/workspace/usePlace'
 import { provideMessageActions } from './actions'
 import ChatGreeting from './ChatGreeting.vue'
 import ChatHeader from './ChatHeader.vue'
@@ -21,12 +23,14 @@ import MessageList from './MessageList.vue'
 import { useModels } from './models'
 import ReplyAnnouncer from './ReplyAnnouncer.vue'
 import { t } from './text'
+import { useChoices } from './useChoices'
 import { useConversation } from './useConversation'
-import { useModelChoice } from './useModelChoice'
 import { useSending } from './useSending'
 import { useThread } from './useThread'
 
 const BudgetNotice = defineAsyncComponent(() => import('@/usage/BudgetNotice.vue'))
+const ComposerPalettes = defineAsyncComponent(() => import('@/workspace/composer/ComposerPalettes.vue'))
+const PlaceGreeting = defineAsyncComponent(() => import('@/workspace/PlaceGreeting.vue'))
 const ProviderSetup = defineAsyncComponent(() => import('@/providers/ProviderSetup.vue'))
 
 const route = useRoute()
@@ -36,11 +40,20 @@ const userId = useSession().user?.id ?? ''
 const list = useTemplateRef('list')
 const composer = useTemplateRef('composer')
 
-const thread = useThread(() => route.params.id as string | undefined)
+const thread = useThread(
+  () => route.params.id as string | undefined,
+  () => placeAt(route),
+)
 const currentThread = () => thread.value
 const conversation = useConversation(currentThread)
-const model = useModelChoice(currentThread, userId)
-const { draft, error, send } = useSending(currentThread, () => model.value, userId)
+const { place, levels } = usePlace(
+  () => conversation.value,
+  () => thread.value.place,
+)
+const { picks, spend } = usePicks(currentThread, userId)
+const { model, tools, extras } = useChoices({ thread: currentThread, conversation, levels, picks }, userId)
+const deliver = (text: string) => spend(() => thread.value.send(text, model.value, extras.value))
+const { draft, error, send } = useSending(currentThread, deliver, () => model.value, userId)
 provideMessageActions(currentThread, () => list.value?.follow())
 
 const phase = computed(() => thread.value.phase.value)
@@ -58,10 +71,9 @@ const placeholder = computed(() => {
   if (own) return t(own.type === 'question' && own.kind === 'text' ? 'composer.answer' : 'composer.instead')
   return t(isAnswering.value ? 'composer.placeholderBusy' : 'composer.placeholder')
 })
-const tools = computed({
-  get: () => thread.value.pickedTools.value ?? conversation.value?.tools ?? {},
-  set: (choice) => (thread.value.pickedTools.value = choice),
-})
+// The palettes load with the first keystroke, and then stay.
+const hasBegun = computed<boolean>((before) => before || !!(draft.value || picks.value.assistant || picks.value.prompt))
+const isPlaced = computed(() => !!(place.value.project_id ?? place.value.assistant_id))
 
 function ask(prompt?: string) {
   void send(prompt)
@@ -74,7 +86,7 @@ watch([thread, composer], () => composer.value?.focus(), { flush: 'post' })
 
 <template>
   <ArtifactLayout :conversation-id="phase === 'new' || phase === 'deleted' ? undefined : thread.id" @ask="ask">
-    <ChatHeader :conversation :has-heading="!needsSetup" />
+    <ChatHeader :conversation :place :has-heading="!needsSetup" />
 
     <UiEmpty
       v-if="phase === 'missing' || phase === 'deleted'"
@@ -95,7 +107,8 @@ watch([thread, composer], () => composer.value?.focus(), { flush: 'post' })
 
     <!-- One composer serves the empty chat and the full one, so it keeps its focus across the first message. -->
     <div v-else class="flex min-h-0 flex-1 flex-col" :class="isEmpty && 'overflow-y-auto'">
-      <ChatGreeting v-if="isEmpty" />
+      <PlaceGreeting v-if="isEmpty && isPlaced" :place />
+      <ChatGreeting v-else-if="isEmpty" />
       <MessageList v-else ref="list" :key="thread.id" :thread />
       <ChatComposer
         ref="composer"
@@ -105,17 +118,27 @@ watch([thread, composer], () => composer.value?.focus(), { flush: 'post' })
         :is-busy
         :is-ready="phase !== 'loading'"
         :has-no-model
+        :has-extras="!!picks.prompt"
         :error
         :placeholder
         @send="ask()"
         @stop="thread.stop().catch(toastError)"
       >
+        <template #palette="{ input }">
+          <ComposerPalettes
+            v-if="hasBegun"
+            v-model="draft"
+            v-model:picks="picks"
+            :input
+            :is-bound="!!place.assistant_id"
+          />
+        </template>
         <template #notice><WaitingNotice :requests /><BudgetNotice v-if="!endsAtLimit" /></template>
         <template #toolbar>
           <ToolButton v-if="model" v-model="tools" :is-supported="models.byRef.get(model)?.tools ?? true" />
         </template>
       </ChatComposer>
-      <ChatSuggestions v-if="isEmpty" @choose="ask" />
+      <ChatSuggestions v-if="isEmpty" :is-hidden="isPlaced" @choose="ask" />
     </div>
 
     <ReplyAnnouncer :messages />

@@ -3,6 +3,8 @@ import { useInstance } from '@/shell/instance'
 import { localized } from '@/i18n'
 import { t } from './text'
 
+/** Hidden, it keeps its room, which holds the composer in the middle. */
+defineProps<{ isHidden: boolean }>()
 defineEmits<{ choose: [prompt: string] }>()
 
 const instance = useInstance()
@@ -11,7 +13,7 @@ const instance = useInstance()
 <template>
   <div class="mx-auto w-full max-w-3xl px-4 pt-1 pb-4 max-sm:overflow-y-auto sm:flex-[5]">
     <ul
-      v-if="instance.info?.suggestions.length"
+      v-if="!isHidden && instance.info?.suggestions.length"
       :aria-label="t('suggestions')"
       class="flex flex-wrap justify-center gap-2"
     >

@@ -1,5 +1,6 @@
 import { api, unwrap } from '@/api/client'
-import type { ToolChoice } from '@/api/types'
+import type { PromptRequest, ToolChoice } from '@/api/types'
+import type { Place } from '@/conversations/place'
 
 /** The ids of a message and its reply. The client chooses them, so sending twice stores once. */
 export interface TurnIds {
@@ -10,6 +11,13 @@ export interface TurnIds {
 /** How a reply is to be made. What is left out carries on from the last message. */
 interface ReplySettings {
   model?: string
+  tools?: ToolChoice
+}
+
+/** What a message can have besides its text. */
+export interface Extras {
+  assistant_id?: string
+  prompt?: PromptRequest
   tools?: ToolChoice
 }
 
@@ -27,10 +35,10 @@ export function requestsFor(conversationId: string) {
   const path = { id: conversationId }
   const about = (messageId: string) => ({ path: { ...path, message_id: messageId } })
   return {
-    create: () => unwrap(api.POST('/conversations', { body: path })),
+    create: (place: Place) => unwrap(api.POST('/conversations', { body: { ...path, ...place } })),
     page: (cursor?: string, limit?: number) =>
       unwrap(api.GET('/conversations/{id}/messages', { params: { path, query: { cursor, limit } } })),
-    send: (body: TurnIds & ReplySettings & { text: string }) =>
+    send: (body: TurnIds & ReplySettings & Extras & { text: string }) =>
       unwrap(api.POST('/conversations/{id}/messages', { params: { path }, body })),
     edit: (messageId: string, body: TurnIds & ReplySettings & { text: string }) =>
       unwrap(api.POST('/conversations/{id}/messages/{message_id}/edit', { params: about(messageId), body })),

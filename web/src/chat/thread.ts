@@ -1,8 +1,9 @@
 import { ref, shallowRef } from 'vue'
 import { ApiError } from '@/api/problem'
 import type { Message, ToolChoice } from '@/api/types'
+import type { Place } from '@/conversations/place'
 import { hasGap, provisional, UNCONFIRMED, withMessage, withNewestPage } from './branch'
-import { newId, requestsFor, type TurnIds } from './requests'
+import { newId, requestsFor, type Extras, type TurnIds } from './requests'
 
 /** The events of one change arrive together, in any order, well within this time. */
 const SETTLE_MS = 50
@@ -34,8 +35,11 @@ export class Thread {
   /** A send that failed, which the server may have got all the same. */
   private doubtful?: { text: string; ids: TurnIds }
 
-  /** Without an id, it is a new conversation. */
-  constructor(id?: string) {
+  /** Without an id, it is a new conversation, which its first message creates in `place`. */
+  constructor(
+    id?: string,
+    readonly place: Place = {},
+  ) {
     this.id = id ?? newId()
     this.server = requestsFor(this.id)
     if (id) this.phase.value = 'loading'
@@ -93,17 +97,21 @@ export class Thread {
     this.sinceRefresh = undefined
   }
 
-  async send(text: string, model?: string): Promise<void> {
+  async send(text: string, model?: string, extras: Extras = {}): Promise<void> {
     const ids = this.doubtful?.text === text ? this.doubtful.ids : { id: newId(), reply_id: newId() }
     const isSent = (message: Message) => message.id === ids.id || message.id === ids.reply_id
     const before = this.messages.value
     const tools = this.pickedTools.value
     this.doubtful = undefined
-    if (!before.some(isSent)) this.messages.value = [...before, ...this.turn(ids, text, model)]
+    if (!before.some(isSent))
+      this.messages.value = [
+        ...before,
+        ...this.turn(ids, text, model).map((message) => ({ ...message, assistant_id: extras.assistant_id })),
+      ]
     await this.change(async () => {
       try {
-        if (this.phase.value === 'new') await this.server.create()
-        await this.server.send({ ...ids, text, model, tools })
+        if (this.phase.value === 'new') await this.server.create(this.place)
+        await this.server.send({ ...ids, text, model, tools, ...extras })
       } catch (error) {
         // Its event can arrive although the response got lost.
         if (!this.messages.value.some((message) => isSent(message) && message.revision !== UNCONFIRMED)) {

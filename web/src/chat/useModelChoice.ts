@@ -3,8 +3,11 @@ import { onEvent } from '@/events'
 import { useModels } from './models'
 import type { Thread } from './thread'
 
-/** The model for the next message: the one picked here, else the branch's last, else the one picked last anywhere. */
-export function useModelChoice(thread: () => Thread, userId: string) {
+/**
+ * The model for the next message: the one picked here, else the branch's last, else an inherited one, else the one picked last anywhere.
+ * There is none while `inherited` is not known.
+ */
+export function useModelChoice(thread: () => Thread, inherited: () => string[] | undefined, userId: string) {
   const models = useModels()
   const storageKey = `planchat.model.${userId}`
   const picked = ref<string>()
@@ -17,7 +20,12 @@ export function useModelChoice(thread: () => Thread, userId: string) {
   watch(thread, () => (picked.value = undefined))
 
   return computed({
-    get: () => models.firstAvailable(picked.value, thread().messages.value.at(-1)?.model, pickedLast.value),
+    get() {
+      // The model of an assistant that was called on was for that turn alone.
+      const own = thread().messages.value.findLast((message) => message.model && !message.assistant_id)?.model
+      const others = inherited()
+      return own || others ? models.firstAvailable(picked.value, own, ...(others ?? []), pickedLast.value) : undefined
+    },
     set(model) {
       if (!model) return
       picked.value = pickedLast.value = model

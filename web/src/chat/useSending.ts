@@ -1,5 +1,6 @@
 import { computed, onScopeDispose, shallowRef, watch } from 'vue'
 import { useRouter } from 'vue-router'
+import { pathOf } from '@/conversations/place'
 import { onEvent } from '@/events'
 import { toastError } from '@/ui/toast'
 import { Drafts } from './drafts'
@@ -9,7 +10,12 @@ import type { Thread } from './thread'
 const NEW_CHAT = 'new'
 
 /** The composer's draft and the sending of it. A message that is not accepted returns to its draft. */
-export function useSending(thread: () => Thread, model: () => string | undefined, userId: string) {
+export function useSending(
+  thread: () => Thread,
+  deliverDraft: (text: string) => Promise<void>,
+  model: () => string | undefined,
+  userId: string,
+) {
   const router = useRouter()
   const models = useModels()
   const drafts = new Drafts(userId)
@@ -24,17 +30,16 @@ export function useSending(thread: () => Thread, model: () => string | undefined
     const target = thread()
     const isShown = () => isOnScreen && thread() === target
     const isFirst = target.phase.value === 'new'
-    const deliver = (text: string) => target.send(text, model())
     error.value = undefined
     try {
-      await (prompt ? deliver(prompt) : drafts.submit(key.value, deliver))
+      await (prompt ? target.send(prompt, model()) : drafts.submit(key.value, deliverDraft))
     } catch (failure) {
       if (isShown()) error.value = failure
       else toastError(failure)
       models.reload().catch(() => undefined) // The refusal may be about a model that has gone.
       return
     }
-    if (isFirst && isShown()) await router.replace(`/c/${target.id}`)
+    if (isFirst && isShown()) await router.replace(pathOf({ ...target.place, id: target.id }))
   }
 
   // Text typed while the first message was on its way moves along into the conversation.

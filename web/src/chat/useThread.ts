@@ -1,14 +1,15 @@
 import { onScopeDispose, shallowRef, watch } from 'vue'
+import type { Place } from '@/conversations/place'
 import { onEvent } from '@/events'
 import { Thread } from './thread'
 
-/** The thread of the conversation with this id, or a new one without, kept up to date by events. */
-export function useThread(conversationId: () => string | undefined) {
-  const thread = shallowRef(open(conversationId()))
+/** The thread of the conversation with this id, or a new one in `place` without, kept up to date by events. */
+export function useThread(conversationId: () => string | undefined, place: () => Place = () => ({})) {
+  const thread = shallowRef(open(conversationId(), place()))
 
   // A new chat gets its address with the first message, and stays the same thread.
-  watch(conversationId, (id) => {
-    if (id !== thread.value.id) thread.value = open(id)
+  watch([conversationId, () => JSON.stringify(place())], ([id]) => {
+    if (id !== thread.value.id) thread.value = open(id, place())
   })
 
   const about = (event: { conversation_id: string }) =>
@@ -26,8 +27,8 @@ export function useThread(conversationId: () => string | undefined) {
   return thread
 }
 
-function open(id?: string): Thread {
-  const thread = new Thread(id?.toLowerCase())
+function open(id: string | undefined, place: Place): Thread {
+  const thread = new Thread(id?.toLowerCase(), place)
   void thread.refresh()
   return thread
 }

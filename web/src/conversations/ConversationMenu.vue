@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Ellipsis, Pencil, Trash2 } from '@lucide/vue'
+import { Ellipsis, FolderInput, Pencil, Trash2 } from '@lucide/vue'
 import { computed, defineAsyncComponent, ref } from 'vue'
 import { useRouter } from 'vue-router'
 import type { Conversation } from '@/api/types'
@@ -11,6 +11,7 @@ import { useConversations } from './store'
 import { t } from './text'
 import { titleOf } from './title'
 
+const MoveDialog = defineAsyncComponent(() => import('@/workspace/MoveDialog.vue'))
 const RenameDialog = defineAsyncComponent(() => import('./RenameDialog.vue'))
 
 defineOptions({ inheritAttrs: false })
@@ -19,18 +20,20 @@ const { conversation, align = 'end' } = defineProps<{ conversation: Conversation
 const router = useRouter()
 const conversations = useConversations()
 const renaming = ref(false)
+const moving = ref(false)
 
 const label = computed(() => t('menu', { title: titleOf(conversation) }))
 const items = computed<MenuItem[]>(() => [
   { label: t('rename.action'), icon: Pencil, select: () => (renaming.value = true) },
+  { label: t('move'), icon: FolderInput, select: () => (moving.value = true) },
   { label: t('delete.action'), icon: Trash2, danger: true, select: remove },
 ])
 
 async function remove() {
-  const { id } = conversation
+  const { id, project_id } = conversation
   const description = t('delete.description', { title: titleOf(conversation) })
   if (!(await confirm({ title: t('delete.title'), description }))) return
-  if (router.currentRoute.value.params.id === id) await router.replace('/')
+  if (router.currentRoute.value.params.id === id) await router.replace(project_id ? `/projects/${project_id}` : '/')
   await conversations.remove(id)
 }
 </script>
@@ -39,6 +42,7 @@ async function remove() {
   <UiMenu v-slot="trigger" :label :items :align>
     <UiIconButton v-bind="{ ...trigger, ...$attrs }" :icon="Ellipsis" :label size="sm" />
   </UiMenu>
+  <MoveDialog v-if="moving" :conversation @close="moving = false" />
   <RenameDialog
     v-if="renaming"
     :title="conversation.title"

@@ -5,6 +5,7 @@ import { ApiError } from '@/api/problem'
 import type { Conversation } from '@/api/types'
 import { onEvent } from '@/events'
 import { toastError } from '@/ui/toast'
+import type { Place } from './place'
 
 const recentCount = 20
 
@@ -14,7 +15,8 @@ const isGone = (error: unknown) => error instanceof ApiError && error.status ===
 /** Every conversation that this tab has seen, kept live by the event stream. */
 export const useConversations = defineStore('conversations', () => {
   const byId = shallowReactive(new Map<string, Conversation>())
-  const recent = computed(() => [...byId.values()].sort((a, b) => activity(b) - activity(a)).slice(0, recentCount))
+  const newestFirst = computed(() => [...byId.values()].sort((a, b) => activity(b) - activity(a)))
+  const recent = computed(() => newestFirst.value.filter((chat) => !chat.project_id).slice(0, recentCount))
   const loaded = ref(false)
   const error = shallowRef<unknown>()
 
@@ -50,7 +52,7 @@ export const useConversations = defineStore('conversations', () => {
   }
 
   /** Fetches a page of conversations into `byId`, newest activity first. */
-  async function list(query: { limit: number; cursor?: string; q?: string }) {
+  async function list(query: Place & { limit: number; cursor?: string; q?: string; no_project?: boolean }) {
     const askedAt = clock
     const page = await unwrap(api.GET('/conversations', { params: { query } }))
     for (const conversation of page.items) putFetched(conversation, askedAt)
@@ -60,7 +62,7 @@ export const useConversations = defineStore('conversations', () => {
   async function loadRecent() {
     error.value = undefined
     try {
-      const { items } = await list({ limit: recentCount })
+      const { items } = await list({ limit: recentCount, no_project: true })
       loaded.value = true
       // One that the server left out is new, or was deleted while this tab was not listening.
       const unlisted = recent.value.filter(({ id }) => !items.some((item) => item.id === id))
@@ -92,6 +94,25 @@ export const useConversations = defineStore('conversations', () => {
   // Nobody asked for this, so a failure leaves the mark in place and says nothing.
   const markRead = (id: string) => change(id, 'unread', false).catch(() => undefined)
 
+  /** Puts a chat in a project, or takes it out. Throws if the server refuses. */
+  async function move(id: string, project_id?: string) {
+    const before = byId.get(id)?.project_id
+    amend(id, { project_id })
+    try {
+      await unwrap(api.PUT('/conversations/{id}/project', { params: { path: { id } }, body: { project_id } }))
+    } catch (failure) {
+      amend(id, { project_id: before })
+      throw failure
+    }
+    void loadRecent()
+  }
+
+  /** Chats outlive their project and their assistant. */
+  function release(field: keyof Place, id: string) {
+    for (const chat of newestFirst.value) if (chat[field] === id) amend(chat.id, { [field]: undefined })
+    void loadRecent()
+  }
+
   async function remove(id: string) {
     const before = byId.get(id)
     forget(id)
@@ -109,7 +130,9 @@ export const useConversations = defineStore('conversations', () => {
     forget(conversation_id)
     void loadRecent()
   })
+  onEvent('project.deleted', ({ id }) => release('project_id', id))
+  onEvent('assistant.deleted', ({ id }) => release('assistant_id', id))
   onEvent('resync', () => void loadRecent())
 
-  return { byId, recent, loaded, error, put, load, list, loadRecent, rename, markRead, remove }
+  return { byId, newestFirst, recent, loaded, error, put, load, list, loadRecent, rename, markRead, move, remove }
 })

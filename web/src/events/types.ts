@@ -37,6 +37,9 @@ export interface EventMap {
   'project.changed': { id: string }
   'assistant.changed': { id: string }
   'prompt.changed': { id: string }
+  'project.deleted': { id: string }
+  'assistant.deleted': { id: string }
+  'prompt.deleted': { id: string }
   'preferences.changed': { id: string }
   'review.opened': { review: Review }
   'review.closed': { id: string }

@@ -33,7 +33,7 @@ export function useNotifications(): void {
   async function announce(request: InboxItem) {
     if (!wantsNotifications()) return
     const path = placeOf(request) ?? '/inbox'
-    const isSeen = document.hasFocus() && [path, '/inbox'].includes(router.currentRoute.value.path)
+    const isSeen = document.hasFocus() && [path, '/inbox'].some((end) => router.currentRoute.value.path.endsWith(end))
     if (!isSeen) await new Promise((resolve) => setTimeout(resolve, HEAD_START_MS))
 
     // The tab that gets the lock holds it while the request is open, however late another one hears of it.

@@ -4,6 +4,7 @@ import { watch } from 'vue'
 import { useRoute } from 'vue-router'
 import RecentChats from '@/conversations/RecentChats.vue'
 import InboxLink from '@/inbox/InboxLink.vue'
+import WorkspaceLinks from '@/workspace/WorkspaceLinks.vue'
 import AppLinks from './AppLinks.vue'
 import SearchButton from './SearchButton.vue'
 import { useSidebar } from './sidebar'
@@ -26,6 +27,7 @@ watch(
     <SearchButton />
     <SidebarLink to="/chats" :icon="MessagesSquare">{{ t('allChats') }}</SidebarLink>
     <InboxLink />
+    <WorkspaceLinks />
     <SidebarLink to="/knowledge" :icon="Library">{{ t('knowledge') }}</SidebarLink>
     <SidebarLink to="/workflows" :icon="Workflow">{{ t('workflows') }}</SidebarLink>
     <AppLinks />

@@ -10,18 +10,22 @@ import ComposerToolbar from './ComposerToolbar.vue'
 import { useLengthLimit } from './length'
 import MessageInput from './MessageInput.vue'
 
-const { isBusy, isReady, hasNoModel } = defineProps<{
+const { isBusy, isReady, hasNoModel, hasExtras } = defineProps<{
   /** Whether there is something to stop. */
   isBusy: boolean
   placeholder?: string
   isReady: boolean
   hasNoModel: boolean
+  /** Whether there is something to send without any text. */
+  hasExtras?: boolean
   error?: unknown
 }>()
 const emit = defineEmits<{ send: []; stop: [] }>()
 defineSlots<{
   /** Above the text. */
   notice?(): unknown
+  /** At the top of the box, for what works with the text as it is typed. */
+  palette?(props: { input: HTMLTextAreaElement }): unknown
   /** The first button below the text, on every screen. */
   attach?(): unknown
   /** Further choices for the next message, beside the model. On a phone they fold into a drawer. */
@@ -32,7 +36,7 @@ const model = defineModel<string>('model')
 
 const input = useTemplateRef('input')
 const { isTooLong, isSendable, note } = useLengthLimit(() => text.value)
-const canSend = computed(() => isSendable.value && isReady && !hasNoModel)
+const canSend = computed(() => (isSendable.value || (hasExtras && !isTooLong.value)) && isReady && !hasNoModel)
 
 /** On a touch screen, the focus would raise the keyboard over the answer. */
 function focus() {
@@ -69,6 +73,7 @@ defineExpose({ focus })
       class="rounded-2xl border bg-raised shadow-md transition-colors has-[textarea:focus]:border-primary"
       @submit.prevent="submit"
     >
+      <slot v-if="input?.area" name="palette" :input="input.area" />
       <slot name="notice" />
       <MessageInput
         ref="input"
@@ -94,7 +99,7 @@ defineExpose({ focus })
           <Square class="size-3 fill-current" aria-hidden="true" />
         </button>
         <button
-          v-if="!isBusy || text"
+          v-if="!isBusy || text || hasExtras"
           type="submit"
           :aria-label="t('composer.send')"
           :title="t('composer.send')"

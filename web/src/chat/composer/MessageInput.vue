@@ -34,7 +34,7 @@ onMounted(() => {
 })
 onBeforeUnmount(() => window.removeEventListener('resize', fit))
 
-defineExpose({ focus: () => area.value?.focus() })
+defineExpose({ area, focus: () => area.value?.focus() })
 </script>
 
 <template>

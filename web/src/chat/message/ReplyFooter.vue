@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ChevronDown, Info, RefreshCw } from '@lucide/vue'
-import { ref } from 'vue'
+import { defineAsyncComponent, ref } from 'vue'
 import type { Message } from '@/api/types'
 import { formatCost, formatDateTime, formatNumber } from '@/i18n/format'
 import UiCopyButton from '@/ui/UiCopyButton.vue'
@@ -10,6 +10,8 @@ import { textOf } from '../branch'
 import { useModels } from '../models'
 import ModelPicker from '../picker/ModelPicker.vue'
 import { t } from '../text'
+
+const UsedLayers = defineAsyncComponent(() => import('@/workspace/message/UsedLayers.vue'))
 
 const { message } = defineProps<{ message: Message }>()
 
@@ -29,7 +31,7 @@ function describe({ input_tokens, output_tokens, cost, estimated }: NonNullable<
   <UiCopyButton v-if="textOf(message)" :text="textOf(message)" />
   <UiIconButton :icon="RefreshCw" :label="t('message.regenerate')" size="sm" @click="actions.regenerate(message)" />
   <UiIconButton
-    v-if="message.usage"
+    v-if="message.usage || message.layers"
     :icon="Info"
     :label="t('message.details')"
     size="sm"
@@ -54,4 +56,5 @@ function describe({ input_tokens, output_tokens, cost, estimated }: NonNullable<
     </button>
   </ModelPicker>
   <span v-if="showsUsage && message.usage" class="px-2">{{ describe(message.usage) }}</span>
+  <UsedLayers v-if="showsUsage" :layers="message.layers" />
 </template>

@@ -12,12 +12,15 @@ import MessageEditor from './MessageEditor.vue'
 import UserText from './UserText.vue'
 
 const PageLabel = defineAsyncComponent(() => import('@/pages/PageLabel.vue'))
+const MessagePicks = defineAsyncComponent(() => import('@/workspace/message/MessagePicks.vue'))
 
 const { message } = defineProps<{ message: Message }>()
 
 const actions = useMessageActions()
 const editButton = useTemplateRef<{ $el: HTMLElement }>('editButton')
 const text = computed(() => textOf(message))
+/** A prompt's content is folded above what the user typed, and a blank line parts the two. */
+const typed = computed(() => text.value.slice(message.prompt ? message.prompt.content.length + 2 : 0))
 const edit = computed(() => (actions.edit.value?.messageId === message.id ? actions.edit.value : undefined))
 
 // The focus returns to where the edit began, unless it has moved on to another edit.
@@ -36,7 +39,8 @@ watch(edit, () => actions.edit.value ?? editButton.value?.$el.focus({ preventScr
     />
     <template v-else>
       <PageLabel v-if="message.parts[0]?.sender" :title="message.parts[0].sender.name" />
-      <UserText :text />
+      <MessagePicks v-if="message.prompt || message.assistant_id" :message />
+      <UserText v-if="typed" :text="typed" />
       <div class="mt-0.5 flex">
         <div class="flex transition-opacity pointer-fine:not-group-focus-within:not-group-hover:opacity-0">
           <UiCopyButton :text />
