@@ -53,30 +53,58 @@ func TestTheModelGetsExactlyTheLayersThatAreSet(t *testing.T) {
 	agentsOwn, _, found := strings.Cut(systemPrompt(app, ada), "\n\n"+turn.DefaultInstructions)
 	apptest.Equal(t, "the default follows the agent's own prompt", found && strings.HasPrefix(agentsOwn, "You are the assistant"), true)
 	project, assistant := made(ada, "/projects", object{"name": "Launch"}), made(ada, "/assistants", object{"name": "Editor"})
+	base, sheet := made(ada, "/knowledge-bases", object{"name": "Handbook"}), ada.Upload("prices.csv", []byte("Item,Price\nBread,3\n"))
+	layers := []struct {
+		text  string
+		shown layer
+	}{
+		{"By the admin.", layer{}},
+		{"By the user.\nOn two lines.", layer{Kind: "user"}},
+		{"Of the project: 100% {{as typed}}.", layer{"project", project, "Launch"}},
+		{"Of the assistant.", layer{"assistant", assistant, "Editor"}},
+		{"", layer{"knowledge", base, "Handbook"}},
+		{"", layer{Kind: "spreadsheets", Name: "prices.csv"}},
+	}
+	const knowledge, spreadsheets = 4, 5
+	// answered sends a message with the layers whose bits are set.
+	answered := func(mix int) (instructions string, shown []layer) {
+		texts, fields := make([]string, knowledge), object{}
+		for i := range texts {
+			texts[i] = strings.Repeat(layers[i].text, mix>>i&1)
+		}
+		app.Exec(`WITH p AS (UPDATE projects SET prompt = $3), a AS (UPDATE assistants SET prompt = $4) UPDATE users SET prompt_extension = $1, prompt = $2`,
+			texts[0], texts[1], texts[2], texts[3])
+		if mix>>knowledge&1 == 1 {
+			fields["knowledge_base_ids"] = []string{base}
+		}
+		if mix>>spreadsheets&1 == 1 {
+			fields["file_ids"] = []string{sheet.ID}
+		}
+		chat := ada.Chat(made(ada, "/conversations", object{"project_id": project, "assistant_id": assistant}))
+		events.WaitFinished(chat.Send("Hi", fields).ReplyID)
+		return instructionsIn(t, app.Model.Last(), agentsOwn), shownMessages(ada, chat)[1].Layers
+	}
+	// The product writes these two, so each is taken from the prompt that has it alone.
+	for _, i := range []int{knowledge, spreadsheets} {
+		layers[i].text, _ = answered(1 << i)
+		apptest.Contains(t, "the layer alone", layers[i].text, layers[i].shown.Name)
+		apptest.Equal(t, "it has the default too", strings.Contains(layers[i].text, turn.DefaultInstructions), false)
+	}
 
-	for mix := range 16 {
-		texts := []string{"By the admin.", "By the user.\nOn two lines.", "Of the project: 100% {{as typed}}.", "Of the assistant."}
-		var wantLayers []layer
-		for i, used := range []layer{{}, {Kind: "user"}, {"project", project, "Launch"}, {"assistant", assistant, "Editor"}} {
-			if mix>>i&1 == 0 {
-				texts[i] = ""
-			} else if i > 0 {
-				wantLayers = append(wantLayers, used)
+	for mix := range 1 << len(layers) {
+		var texts []string
+		var wantShown []layer
+		for i, layer := range layers {
+			if mix>>i&1 == 1 {
+				texts, wantShown = append(texts, layer.text), append(wantShown, layer.shown)
 			}
 		}
-		app.Exec(`UPDATE users SET prompt_extension = $1`, texts[0])
-		ada.Must(http.MethodPatch, "/me/preferences", object{"prompt": " " + texts[1] + "\n"}, nil)
-		ada.Must(http.MethodPatch, "/projects/"+project, object{"prompt": texts[2] + "\n\n"}, nil)
-		ada.Must(http.MethodPatch, "/assistants/"+assistant, object{"prompt": "\t" + texts[3]}, nil)
-		chat := ada.Chat(made(ada, "/conversations", object{"project_id": project, "assistant_id": assistant}))
-		events.WaitFinished(chat.Send("Hi").ReplyID)
-
-		if wantLayers == nil {
-			texts = append(texts, turn.DefaultInstructions)
+		if wantShown = slices.DeleteFunc(wantShown, func(l layer) bool { return l.Kind == "" }); len(wantShown) == 0 {
+			texts, wantShown = append(texts, turn.DefaultInstructions), nil
 		}
-		want := strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")
-		apptest.Equal(t, fmt.Sprintf("the prompt of mix %04b", mix), instructionsIn(t, app.Model.Last(), agentsOwn), want)
-		apptest.Equal(t, fmt.Sprintf("the layers shown for mix %04b", mix), shownMessages(ada, chat)[1].Layers, wantLayers)
+		instructions, shown := answered(mix)
+		apptest.Equal(t, fmt.Sprintf("the prompt of mix %06b", mix), instructions, strings.Join(texts, "\n\n"))
+		apptest.Equal(t, fmt.Sprintf("the layers shown for mix %06b", mix), shown, wantShown)
 	}
 }
 
@@ -85,13 +113,13 @@ func TestAnAssistantThatIsCalledOnAnswersThatTurnAlone(t *testing.T) {
 	app := apptest.Start(t, withProviders("other"))
 	ada := app.User("ada")
 	app.Exec(`UPDATE users SET prompt_extension = 'By the admin.'`)
-	pirate := made(ada, "/assistants", object{"name": "Pirate", "prompt": "Say arr.", "model": "other/scripted"})
+	pirate := made(ada, "/assistants", object{"name": "Pirate", "prompt": " Say arr.\n", "model": "other/scripted"})
 	ada.Must(http.MethodPut, "/assistants/"+pirate+"/tools", object{"tools": without("ask_question")}, nil)
 	events, chat := ada.Events(), ada.NewChat()
 	answeredByPirate := func(what string, want bool) {
 		t.Helper()
 		last := app.Model.Last()
-		got := []bool{strings.Contains(last.Messages[0].Text, "Say arr."), lastProvider(ada, chat) == "other", !offers(last, "ask_question")}
+		got := []bool{strings.Contains(last.Messages[0].Text, "admin.\n\nSay arr.\n\nThis"), lastProvider(ada, chat) == "other", !offers(last, "ask_question")}
 		apptest.Equal(t, what+" has the assistant's prompt, model and tools", got, []bool{want, want, want})
 	}
 

@@ -90,6 +90,7 @@ func newHosting(checkPace time.Duration) *mcpmock.Server {
 	} {
 		service.Add(tool)
 	}
+	addStatusPrompt(service)
 	return service
 }
 

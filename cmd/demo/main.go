@@ -16,6 +16,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"planchat/cmd/internal/launch"
 	"planchat/internal/config"
 	"planchat/internal/mcpmock"
@@ -50,7 +52,11 @@ func main() {
 }
 
 func serveModel(ctx context.Context, model *scripted.Model, listen string) error {
-	baseURL, stop, err := serveOutside(ctx, listen, model, mcpmock.New(mcpmock.Options{Forget: true}))
+	service := mcpmock.New(mcpmock.Options{Forget: true})
+	service.AddPrompt(&mcp.Prompt{
+		Name: "summarise", Title: "Summarise a note", Arguments: []*mcp.PromptArgument{{Name: "id", Title: "Note", Required: true}},
+	}, "Summarise the note %s.")
+	baseURL, stop, err := serveOutside(ctx, listen, model, service)
 	if err != nil {
 		return err
 	}

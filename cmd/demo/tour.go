@@ -63,6 +63,7 @@ var tour = []stop{
 		prompt: config.Translated{En: "What is in my calendar tomorrow?", De: "Was steht morgen in meinem Kalender?"},
 		reply:  readCalendar,
 	},
+	workspaceStop,
 	{
 		label:  config.Translated{En: "Workers", De: "Worker"},
 		prompt: config.Translated{En: "Check all three servers at once.", De: "Prüfe alle drei Server gleichzeitig."},

@@ -83,17 +83,18 @@ func promptOf(label string) config.Translated {
 func TestEveryPromptOfTheDemoHasAnAnswerOfItsOwn(t *testing.T) {
 	t.Parallel()
 	fromResults := map[string][]string{
-		"A dashboard":       {"**09:12**"},
-		"A document":        {"Excel"},
-		"Look something up": {"| db-1 | 94"},
-		"An approval":       {"80", "**90"},
-		"A purchase":        {"**shop.example**"},
-		"A question":        {"**before-upgrade**", "60 GB", "74"},
-		"A service's form":  {"2030-01-05", "02:00–04:00"},
-		"Connect a service": {"**09:30** Stand-up"},
-		"Workers":           {"- **web-1**", "- **web-2**", "- **db-1**"},
-		"Search your chats": {"- **", "db-1"},
-		"A skill":           {"DROP INDEX"},
+		"A dashboard":             {"**09:12**"},
+		"A document":              {"Excel"},
+		"Look something up":       {"| db-1 | 94"},
+		"An approval":             {"80", "**90"},
+		"A purchase":              {"**shop.example**"},
+		"A question":              {"**before-upgrade**", "60 GB", "74"},
+		"A service's form":        {"2030-01-05", "02:00–04:00"},
+		"Connect a service":       {"**09:30** Stand-up"},
+		"Workers":                 {"- **web-1**", "- **web-2**", "- **db-1**"},
+		"Search your chats":       {"- **", "db-1"},
+		"Projects and assistants": {"`@`"},
+		"A skill":                 {"DROP INDEX"},
 	}
 	answeredFor := map[string]string{}
 	for _, in := range []func(config.Translated) string{

@@ -13,7 +13,7 @@ test('the empty chat greets, and a suggestion starts a conversation', async ({ p
 
   await chat.replies.getByRole('button', { name: 'Copy' }).click()
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe('You said: Plan three days in Lisbon')
-  await chat.button('Usage').click()
+  await chat.button('Details').click()
   await expect(chat.replies).toContainText(/\d+ tokens in, \d+ out/)
 })
 

@@ -31,7 +31,7 @@ test('a user sees what they use, is warned, and learns when their limit lifts', 
 
   await page.getByRole('link', { name: 'Back to chat' }).click()
   await chat.ask('[[count]] 950')
-  await button(page, 'Usage').click()
+  await button(page, 'Details').click()
   await expect(chat.replies).toContainText(/tokens in, 950 out · \$0\.95/)
   await expect(page.getByText('You are close to your usage limit, with $0.05 left.')).toBeVisible()
   await page.request.post(`${api}/conversations/${chat.id()}/messages`, {

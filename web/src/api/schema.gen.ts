@@ -1687,6 +1687,42 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/prompts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your saved prompts, the newest first */
+        get: operations["prompt_list"];
+        put?: never;
+        /** Save a prompt */
+        post: operations["prompt_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/prompts/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a saved prompt */
+        delete: operations["prompt_delete"];
+        options?: never;
+        head?: never;
+        /** Change a saved prompt */
+        patch: operations["prompt_update"];
+        trace?: never;
+    };
     "/provider-presets": {
         parameters: {
             query?: never;
@@ -2022,6 +2058,23 @@ export interface paths {
         };
         /** List the services that the assistant can use for you */
         get: operations["service_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/services/{id}/prompts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the MCP prompts of an app or a connector */
+        get: operations["service_list_prompts"];
         put?: never;
         post?: never;
         delete?: never;
@@ -3663,6 +3716,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        ListPrompt: {
+            items: components["schemas"]["Prompt"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         ListProvider: {
             items: components["schemas"]["Provider"][];
             /** @description Null on the last page. */
@@ -3690,6 +3748,11 @@ export interface components {
         };
         ListService: {
             items: components["schemas"]["Service"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListServicePrompt: {
+            items: components["schemas"]["ServicePrompt"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -3818,6 +3881,8 @@ export interface components {
              * @description The reply to go on from. Left out, it is the leaf; null starts a new root.
              */
             parent_id?: string | null;
+            /** @description Its content goes before the text, which may then be empty. */
+            prompt?: components["schemas"]["PromptRequest"];
             /**
              * Format: uuid
              * @description The id that the reply will have. The same one again changes nothing.
@@ -4251,6 +4316,32 @@ export interface components {
             /** Format: uuid */
             knowledge_base_id: string | null;
         };
+        Prompt: {
+            /** @description The names that the content has in double braces. A message's arguments fill them. */
+            blanks: string[];
+            content: string;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: uuid */
+            id: string;
+            /** @description What follows the slash in the composer. */
+            shortcut: string;
+            title: string;
+            /** Format: date-time */
+            updated_at: string;
+        };
+        PromptArgument: {
+            description: string;
+            name: string;
+            required: boolean;
+            title: string;
+        };
+        PromptChange: {
+            content?: string;
+            /** @description It is stored in lower case, with hyphens for spaces and no leading slash. */
+            shortcut?: string;
+            title?: string;
+        };
         PromptLayer: {
             /**
              * Format: uuid
@@ -4261,6 +4352,19 @@ export interface components {
             kind: "user" | "project" | "assistant" | "knowledge" | "spreadsheets";
             /** @description As it was then. */
             name?: string;
+        };
+        PromptRequest: {
+            arguments?: {
+                [key: string]: string;
+            };
+            /**
+             * Format: uuid
+             * @description One of your own.
+             */
+            id?: string;
+            name?: string;
+            /** @description With name, one of a service's. */
+            service_id?: string;
         };
         Provider: {
             /** @description Masked, or empty if there is none. */
@@ -4733,6 +4837,12 @@ export interface components {
              */
             mode: "off" | "only" | "except";
             tools?: string[];
+        };
+        ServicePrompt: {
+            arguments: components["schemas"]["PromptArgument"][];
+            description: string;
+            name: string;
+            title: string;
         };
         ServiceTool: {
             description: string;
@@ -6036,6 +6146,11 @@ export interface operations {
                         event: "assistant.changed";
                         id?: number;
                     } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
+                        event: "assistant.deleted";
+                        id?: number;
+                    } | {
                         data: components["schemas"]["ConversationDeletedEvent"];
                         /** @enum {string} */
                         event: "conversation.deleted";
@@ -6078,7 +6193,17 @@ export interface operations {
                     } | {
                         data: components["schemas"]["ChangedEvent"];
                         /** @enum {string} */
+                        event: "project.deleted";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
                         event: "prompt.changed";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
+                        event: "prompt.deleted";
                         id?: number;
                     } | {
                         data: components["schemas"]["ClosedEvent"];
@@ -9413,6 +9538,136 @@ export interface operations {
             };
         };
     };
+    prompt_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListPrompt"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    prompt_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PromptChange"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Prompt"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    prompt_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    prompt_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PromptChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Prompt"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     provider_list_presets: {
         parameters: {
             query?: never;
@@ -10210,6 +10465,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ListService"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    service_list_prompts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListServicePrompt"];
                 };
             };
             /** @description Error */

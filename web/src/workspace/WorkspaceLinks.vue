@@ -13,7 +13,7 @@ const inbox = useInbox()
 const conversations = useConversations()
 
 // Recent chats leaves out those of projects, so one that waits for the user is flagged here.
-const waitingIds = computed(() => [...new Set(inbox.items.flatMap((item) => item.conversation_id ?? []))])
+const waitingIds = computed(() => [...new Set(inbox.calls.flatMap((item) => item.conversation_id ?? []))])
 const waiting = computed(() =>
   waitingIds.value.flatMap((id) => conversations.byId.get(id) ?? []).filter((chat) => chat.project_id),
 )
