@@ -1,6 +1,7 @@
 package search
 
 import (
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -81,19 +82,20 @@ func TestSearch(t *testing.T) {
 }
 
 func findsHoweverItIsTyped(s shelf) {
-	for text, queries := range map[string][]string{
+	queriesFor := map[string][]string{
 		"Crème brûlée in Zürich":  {"creme", "BRULEE", "  zurich   crème ", "uric", "Zu\u0308rich"},
 		"Die Hauptstraße in Łódź": {"strasse", "STRAẞE", "lodz"},
 		"Привет, ΟΔΥΣΣΕΎΣ":        {"пРИВ", "οδυσσευς"},
 		"İstanbul ve Iğdır":       {"istanbul", "IGDIR"},
 		"Tiếng Việt ở Đà Nẵng":    {"viet da nang"},
-		"我们明天去北京开会":               {"北京", "京", "去北京开", "明天 开会"},
+		"我们明天去北京开会":               {"北京", "会", "去北京开", "明天 开会"},
 		"東京タワーのガイド":               {"タワー", "ｶﾞｲﾄﾞ", "東京\u3000ガイド"},
 		"서울에서 만나요":                {"서울"},
 		"مَرْحَبًا بكم":           {"مرحبا"},
 		"It’s ＡＢＣ１２３":             {"it's", "abc123"},
-	} {
-		s.say(text)
+	}
+	s.say(slices.Collect(maps.Keys(queriesFor))...)
+	for text, queries := range queriesFor {
 		for _, query := range queries {
 			s.expect(query, text)
 		}

@@ -1,6 +1,7 @@
 import { onScopeDispose, shallowRef, watch } from 'vue'
 import type { Place } from '@/conversations/place'
 import { onEvent } from '@/events'
+import { loadMarkdown } from '@/markdown/MarkdownText.vue'
 import { Thread } from './thread'
 
 /** The thread of the conversation with this id, or a new one in `place` without, kept up to date by events. */
@@ -30,5 +31,7 @@ export function useThread(conversationId: () => string | undefined, place: () =>
 function open(id: string | undefined, place: Place): Thread {
   const thread = new Thread(id?.toLowerCase(), place)
   void thread.refresh()
+  // Fetched beside the messages, the parser saves drawing them twice.
+  if (id) void loadMarkdown()
   return thread
 }
