@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 	"go.temporal.io/api/enums/v1"
@@ -187,6 +188,14 @@ func TestADocumentFailsStopsAndGoesOn(t *testing.T) {
 	apptest.Equal(t, "the part that went in pieces is whole", string(ada.Do(http.MethodGet, path+"/markdown", nil).Body) == strings.ToUpper(text)+"\n", true)
 	apptest.Equal(t, "the model", app.Model.Last().Model, "scripted-mini")
 	apptest.Equal(t, "times the first part was asked", timesAsked(app.Model, 1), []int{1})
+
+	hold = scripted.NewHold()
+	app.Model.Queue(scripted.Say("Half").Wait(hold))
+	startTranslating(ada, "More")
+	apptest.Await(t, "the model", hold.Reached())
+	app.Admin("root").Must(http.MethodPatch, "/admin/users/"+idOf(ada), object{"status": "disabled"}, nil)
+	apptest.Await(t, "a disabled user's call to be dropped", app.Model.Last().Done)
+	apptest.Equal(t, "their stopped documents", apptest.Value[int](app, `SELECT count(*) FROM translations WHERE status = 'stopped'`), 1)
 }
 
 func TestDocumentsKeepToTheirLimits(t *testing.T) {
@@ -206,8 +215,15 @@ func TestDocumentsKeepToTheirLimits(t *testing.T) {
 
 	ada.Must(http.MethodPost, "/translate", object{"text": "a", "target": "de"}, nil)
 	ada.Refused(http.StatusTooManyRequests, "budget_exceeded", http.MethodPost, "/translate", object{"text": "a", "target": "de"})
-	app.Replica(withWorker)
 	documents := apiclient.Get[apiclient.List[translatedDocument]](ada, "/translations").Items
 	apptest.Equal(t, "documents", len(documents), 5)
+
+	// Its workflow is lost before it has begun, so only the sweep can bring it to the budget's refusal.
+	apptest.Eventually(t, "the workflows have started", func() bool { return apptest.Value[int](app, `SELECT count(*) FROM outbox`) == 0 })
+	if err := app.Temporal().TerminateWorkflow(t.Context(), "translation/"+documents[0].ID, "", "test"); err != nil {
+		t.Fatal(err)
+	}
+	app.Exec(`UPDATE translations SET updated_at = now() - interval '1 hour'`)
+	app.Replica(withWorker, func(s *apptest.Settings) { s.Options.SweepInterval = 100 * time.Millisecond })
 	apptest.Equal(t, "the failure", awaitTranslation(ada, "/translations/"+documents[0].ID, "failed", 0).Error.Code, "budget_exceeded")
 }

@@ -194,7 +194,8 @@ func (t *Translator) Delete(ctx context.Context, userID, id uuid.UUID) error {
 
 // WakeStalled restarts the workflows that closed with work unfinished. One that is only slow does not mind.
 func (t *Translator) WakeStalled(ctx context.Context) error {
-	stalled, err := database.Column[uuid.UUID](ctx, t.DB, `SELECT id FROM translations WHERE status = 'running' AND updated_at < now() - $1::interval`, stalledAfter)
+	stalled, err := database.Column[uuid.UUID](ctx, t.DB, `
+		UPDATE translations SET updated_at = now() WHERE status = 'running' AND updated_at < now() - $1::interval RETURNING id`, stalledAfter)
 	if err != nil || len(stalled) == 0 {
 		return err
 	}

@@ -165,7 +165,7 @@ func (a *App) startChores(c core, sweepInterval time.Duration) {
 		every(sweepInterval, "keep the vector indexes", s.Knowledge.KeepIndexes),
 		every(sweepInterval, "tidy up connectors", s.Connectors.Sweep),
 		every(sweepInterval, "index new messages", s.Search.CatchUp),
-		every(time.Minute, "restart stalled translations", s.Translator.WakeStalled),
+		every(sweepInterval, "restart stalled translations", s.Translator.WakeStalled),
 		every(10*time.Minute, "delete expired rows", func(ctx context.Context) error {
 			return errors.Join(telemetry.Prune(ctx, a.db), ratelimit.Prune(ctx, a.db), mail.Prune(ctx, a.db),
 				s.Accounts.Prune(ctx), s.SSO.Prune(ctx), s.Passkeys.Prune(ctx), s.Teams.Prune(ctx), s.OAuth.Prune(ctx),
