@@ -11,7 +11,7 @@ import (
 // Language is a BCP 47 tag of those on offer.
 type Language string
 
-// Detect, as the source, leaves it to the model.
+// Detect leaves the source language to the model.
 const Detect Language = "auto"
 
 // names are what the model is told.

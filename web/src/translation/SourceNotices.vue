@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { ApiError, errorText } from '@/api/problem'
+import { fileProblem, flawText } from '@/files/problems'
 import { formatNumber } from '@/i18n/format'
 import { useAction } from '@/ui/action'
 import UiAlert from '@/ui/UiAlert.vue'
@@ -27,9 +27,9 @@ const start = useAction(startDocument)
 </script>
 
 <template>
-  <UiAlert v-if="attachment?.error">{{ errorText(attachment.error) }}</UiAlert>
+  <UiAlert v-if="attachment?.error">{{ fileProblem(attachment.error) }}</UiAlert>
   <UiAlert v-if="attachment?.flaw" tone="warning">
-    {{ errorText(new ApiError(0, attachment.flaw.code, attachment.flaw.message)) }}
+    {{ flawText(attachment.flaw) }}
   </UiAlert>
   <UiAlert v-if="lacksVision" tone="warning">{{ t('failure.model_without_vision') }}</UiAlert>
   <template v-if="tooLong">

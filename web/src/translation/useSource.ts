@@ -1,5 +1,6 @@
 import { computed, onScopeDispose, ref, shallowRef } from 'vue'
 import { api, unwrap } from '@/api/client'
+import { isPicture, prepare } from '@/files/prepare'
 import { discardFile, uploadFile, type StoredFile } from '@/files/upload'
 
 /** In characters, of which an emoji is one, as the server counts. */
@@ -45,8 +46,9 @@ export function useSource() {
     attachment.value = undefined
   }
 
-  async function read(file: File, signal: AbortSignal): Promise<Attachment> {
-    if (/^image\/(png|jpeg|gif|webp)$/.test(file.type)) return { file, isImage: true }
+  async function read(chosen: File, signal: AbortSignal): Promise<Attachment> {
+    const file = await prepare(chosen)
+    if (isPicture(file)) return { file, isImage: true }
     return whileUploaded(file, signal, async ({ id, kind, problem, text_size }) => {
       if (kind === 'image') return { file, isImage: true }
       if (!text_size) return { file, flaw: problem }
