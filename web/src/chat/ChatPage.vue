@@ -5,6 +5,8 @@ import { useRoute } from 'vue-router'
 import { useSession } from '@/account/session'
 import ArtifactLayout from '@/artifacts/ArtifactLayout.vue'
 import { isUnfinished } from '@/events/overlay'
+import AttachButton from '@/files/AttachButton.vue'
+import type { StoredFile } from '@/files/upload'
 import { useInbox } from '@/inbox/store'
 import { toastError } from '@/ui/toast'
 import UiButton from '@/ui/UiButton.vue'
@@ -29,6 +31,7 @@ import { useSending } from './useSending'
 import { useThread } from './useThread'
 
 const BudgetNotice = defineAsyncComponent(() => import('@/usage/BudgetNotice.vue'))
+const ComposerFiles = defineAsyncComponent(() => import('@/files/ComposerFiles.vue'))
 const ComposerPalettes = defineAsyncComponent(() => import('@/workspace/composer/ComposerPalettes.vue'))
 const PlaceGreeting = defineAsyncComponent(() => import('@/workspace/PlaceGreeting.vue'))
 const ProviderSetup = defineAsyncComponent(() => import('@/providers/ProviderSetup.vue'))
@@ -52,8 +55,9 @@ const { place, levels } = usePlace(
 )
 const { picks, spend } = usePicks(currentThread, userId)
 const { model, tools, extras } = useChoices({ thread: currentThread, conversation, levels, picks }, userId)
-const deliver = (text: string) => spend(() => thread.value.send(text, model.value, extras.value))
-const { draft, error, send } = useSending(currentThread, deliver, () => model.value, userId)
+const deliver = (text: string, files: StoredFile[]) =>
+  spend(() => thread.value.send(text, model.value, extras.value, files))
+const { draft, attachments, error, send } = useSending(currentThread, deliver, () => model.value, userId)
 provideMessageActions(currentThread, () => list.value?.follow())
 
 const phase = computed(() => thread.value.phase.value)
@@ -116,9 +120,9 @@ watch([thread, composer], () => composer.value?.focus(), { flush: 'post' })
         v-model:model="model"
         :class="isEmpty && 'max-sm:order-last'"
         :is-busy
-        :is-ready="phase !== 'loading'"
+        :is-ready="phase !== 'loading' && !attachments.isIncomplete.value"
         :has-no-model
-        :has-extras="!!picks.prompt"
+        :has-extras="!!picks.prompt || attachments.count.value > 0"
         :error
         :placeholder
         @send="ask()"
@@ -133,7 +137,18 @@ watch([thread, composer], () => composer.value?.focus(), { flush: 'post' })
             :is-bound="!!place.assistant_id"
           />
         </template>
-        <template #notice><WaitingNotice :requests /><BudgetNotice v-if="!endsAtLimit" /></template>
+        <template #notice>
+          <WaitingNotice :requests />
+          <BudgetNotice v-if="!endsAtLimit" />
+          <ComposerFiles
+            v-if="attachments.tray.value"
+            :tray="attachments.tray.value"
+            :model="models.byRef.get(model ?? '')"
+            @removed="composer?.focus()"
+            @text="draft += $event"
+          />
+        </template>
+        <template #attach><AttachButton :attachments @attached="composer?.focus()" @text="draft += $event" /></template>
         <template #toolbar>
           <ToolButton v-if="model" v-model="tools" :is-supported="models.byRef.get(model)?.tools ?? true" />
         </template>

@@ -1,7 +1,8 @@
 import { inject, provide, ref, watch, type InjectionKey } from 'vue'
 import type { Message } from '@/api/types'
+import type { StoredFile } from '@/files/upload'
 import { toastError } from '@/ui/toast'
-import { textOf } from './branch'
+import { filesOf, textOf } from './branch'
 import { useModels } from './models'
 import { t } from './text'
 import type { Thread } from './thread'
@@ -10,6 +11,7 @@ import type { Thread } from './thread'
 export interface Edit {
   messageId: string
   text: string
+  files: StoredFile[]
   model?: string
 }
 
@@ -37,7 +39,12 @@ function createActions(thread: () => Thread, onAsk: () => void) {
 
     startEdit(message: Message) {
       const reply = thread().messages.value.find((other) => other.parent_id === message.id)
-      edit.value = { messageId: message.id, text: textOf(message), model: models.firstAvailable(reply?.model) }
+      edit.value = {
+        messageId: message.id,
+        text: textOf(message),
+        files: filesOf(message),
+        model: models.firstAvailable(reply?.model),
+      }
     },
 
     cancelEdit() {
@@ -50,7 +57,7 @@ function createActions(thread: () => Thread, onAsk: () => void) {
       edit.value = undefined
       onAsk()
       thread()
-        .edit(message, submitted.text, submitted.model)
+        .edit(message, submitted.text, submitted.model, submitted.files)
         .catch((error: unknown) => {
           edit.value = submitted
           toastError(error)

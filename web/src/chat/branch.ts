@@ -25,6 +25,8 @@ export function provisional(
   }
 }
 
+export const filesOf = (message: Message) => message.parts.flatMap((part) => part.file ?? [])
+
 /** Takes in a new or changed message. One from another branch can only add to the arrows. */
 export function withMessage(branch: Message[], message: Message): Message[] {
   if (message.parent_id === (branch.at(-1)?.id ?? null)) return [...branch, message]

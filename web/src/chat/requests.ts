@@ -8,6 +8,11 @@ export interface TurnIds {
   reply_id: string
 }
 
+interface Content {
+  text: string
+  file_ids?: string[]
+}
+
 /** How a reply is to be made. What is left out carries on from the last message. */
 interface ReplySettings {
   model?: string
@@ -38,9 +43,9 @@ export function requestsFor(conversationId: string) {
     create: (place: Place) => unwrap(api.POST('/conversations', { body: { ...path, ...place } })),
     page: (cursor?: string, limit?: number) =>
       unwrap(api.GET('/conversations/{id}/messages', { params: { path, query: { cursor, limit } } })),
-    send: (body: TurnIds & ReplySettings & Extras & { text: string }) =>
+    send: (body: TurnIds & ReplySettings & Extras & Content) =>
       unwrap(api.POST('/conversations/{id}/messages', { params: { path }, body })),
-    edit: (messageId: string, body: TurnIds & ReplySettings & { text: string }) =>
+    edit: (messageId: string, body: TurnIds & ReplySettings & Content) =>
       unwrap(api.POST('/conversations/{id}/messages/{message_id}/edit', { params: about(messageId), body })),
     regenerate: (messageId: string, body: ReplySettings & { reply_id: string }) =>
       unwrap(api.POST('/conversations/{id}/messages/{message_id}/regenerate', { params: about(messageId), body })),

@@ -2,7 +2,8 @@ import { ref, shallowRef } from 'vue'
 import { ApiError } from '@/api/problem'
 import type { Message, ToolChoice } from '@/api/types'
 import type { Place } from '@/conversations/place'
-import { hasGap, provisional, UNCONFIRMED, withMessage, withNewestPage } from './branch'
+import type { StoredFile } from '@/files/upload'
+import { filesOf, hasGap, provisional, UNCONFIRMED, withMessage, withNewestPage } from './branch'
 import { newId, requestsFor, type Extras, type TurnIds } from './requests'
 
 /** The events of one change arrive together, in any order, well within this time. */
@@ -33,7 +34,7 @@ export class Thread {
   private lastChange: Promise<unknown> = Promise.resolve()
   private leafCheck?: ReturnType<typeof setTimeout>
   /** A send that failed, which the server may have got all the same. */
-  private doubtful?: { text: string; ids: TurnIds }
+  private doubtful?: { content: string; ids: TurnIds }
 
   /** Without an id, it is a new conversation, which its first message creates in `place`. */
   constructor(
@@ -97,8 +98,10 @@ export class Thread {
     this.sinceRefresh = undefined
   }
 
-  async send(text: string, model?: string, extras: Extras = {}): Promise<void> {
-    const ids = this.doubtful?.text === text ? this.doubtful.ids : { id: newId(), reply_id: newId() }
+  async send(text: string, model?: string, extras: Extras = {}, files: StoredFile[] = []): Promise<void> {
+    const fileIds = files.map(({ id }) => id)
+    const content = [text, ...fileIds].join()
+    const ids = this.doubtful?.content === content ? this.doubtful.ids : { id: newId(), reply_id: newId() }
     const isSent = (message: Message) => message.id === ids.id || message.id === ids.reply_id
     const before = this.messages.value
     const tools = this.pickedTools.value
@@ -106,17 +109,17 @@ export class Thread {
     if (!before.some(isSent))
       this.messages.value = [
         ...before,
-        ...this.turn(ids, text, model).map((message) => ({ ...message, assistant_id: extras.assistant_id })),
+        ...this.turn(ids, text, files, model).map((message) => ({ ...message, assistant_id: extras.assistant_id })),
       ]
     await this.change(async () => {
       try {
         if (this.phase.value === 'new') await this.server.create(this.place)
-        await this.server.send({ ...ids, text, model, tools, ...extras })
+        await this.server.send({ ...ids, text, model, tools, ...extras, file_ids: files.length ? fileIds : undefined })
       } catch (error) {
         // Its event can arrive although the response got lost.
         if (!this.messages.value.some((message) => isSent(message) && message.revision !== UNCONFIRMED)) {
           this.messages.value = this.messages.value.filter((message) => !isSent(message))
-          this.doubtful = { text, ids }
+          this.doubtful = { content, ids }
           throw error
         }
       }
@@ -124,10 +127,11 @@ export class Thread {
     })
   }
 
-  edit(original: Message, text: string, model?: string): Promise<void> {
+  /** Without `files`, those of the original stay. */
+  edit(original: Message, text: string, model?: string, files?: StoredFile[]): Promise<void> {
     const ids = { id: newId(), reply_id: newId() }
-    const turn = this.turn(ids, text, model ?? original.model, original)
-    const body = { ...ids, text, model, tools: this.pickedTools.value }
+    const turn = this.turn(ids, text, files ?? filesOf(original), model ?? original.model, original)
+    const body = { ...ids, text, model, tools: this.pickedTools.value, file_ids: files?.map(({ id }) => id) }
     return this.branchOff(original, turn, () => this.server.edit(original.id, body))
   }
 
@@ -159,12 +163,17 @@ export class Thread {
     return this.change(this.server.stop)
   }
 
-  private turn(ids: TurnIds, text: string, model: string | null = null, replaces?: Message): Message[] {
+  private turn(
+    ids: TurnIds,
+    text: string,
+    files: StoredFile[],
+    model: string | null = null,
+    replaces?: Message,
+  ): Message[] {
     const parentId = replaces ? replaces.parent_id : (this.messages.value.at(-1)?.id ?? null)
-    return [
-      provisional({ id: ids.id, conversation_id: this.id, parent_id: parentId, model }, text, replaces),
-      provisional({ id: ids.reply_id, conversation_id: this.id, parent_id: ids.id, model }, null),
-    ]
+    const question = provisional({ id: ids.id, conversation_id: this.id, parent_id: parentId, model }, text, replaces)
+    question.parts.push(...files.map((file) => ({ type: 'file' as const, text: '', file })))
+    return [question, provisional({ id: ids.reply_id, conversation_id: this.id, parent_id: ids.id, model }, null)]
   }
 
   private branchOff(original: Message, added: Message[], request: () => Promise<unknown>): Promise<void> {

@@ -2,6 +2,8 @@ import { computed, onScopeDispose, shallowRef, watch } from 'vue'
 import { useRouter } from 'vue-router'
 import { pathOf } from '@/conversations/place'
 import { onEvent } from '@/events'
+import type { StoredFile } from '@/files/upload'
+import { useAttachments } from '@/files/useAttachments'
 import { toastError } from '@/ui/toast'
 import { Drafts } from './drafts'
 import { useModels } from './models'
@@ -12,7 +14,7 @@ const NEW_CHAT = 'new'
 /** The composer's draft and the sending of it. A message that is not accepted returns to its draft. */
 export function useSending(
   thread: () => Thread,
-  deliverDraft: (text: string) => Promise<void>,
+  deliverDraft: (text: string, files: StoredFile[]) => Promise<void>,
   model: () => string | undefined,
   userId: string,
 ) {
@@ -21,6 +23,8 @@ export function useSending(
   const drafts = new Drafts(userId)
   const error = shallowRef<unknown>()
   const key = computed(() => (thread().phase.value === 'new' ? NEW_CHAT : thread().id))
+  const attachments = useAttachments(() => key.value, userId)
+  const deliver = (text: string) => attachments.submit((files) => deliverDraft(text, files))
   let isOnScreen = true
 
   const draft = computed({ get: () => drafts.get(key.value), set: (text) => drafts.set(key.value, text) })
@@ -32,7 +36,7 @@ export function useSending(
     const isFirst = target.phase.value === 'new'
     error.value = undefined
     try {
-      await (prompt ? target.send(prompt, model()) : drafts.submit(key.value, deliverDraft))
+      await (prompt ? target.send(prompt, model()) : drafts.submit(key.value, deliver))
     } catch (failure) {
       if (isShown()) error.value = failure
       else toastError(failure)
@@ -50,6 +54,7 @@ export function useSending(
       if (now !== before || beforeKey !== NEW_CHAT) return
       drafts.set(nowKey, drafts.get(NEW_CHAT))
       drafts.set(NEW_CHAT, '')
+      attachments.move(NEW_CHAT, nowKey)
     },
     { flush: 'sync' },
   )
@@ -60,5 +65,5 @@ export function useSending(
     unsubscribe()
   })
 
-  return { draft, error, send }
+  return { draft, attachments, error, send }
 }

@@ -21,7 +21,10 @@ const dragDepth = ref(0)
 function attach(files?: FileList | null) {
   const chosen = [...(files ?? [])]
   if (!chosen.length) return
-  attachments.open().then((tray) => tray.add(chosen)).catch(toastError)
+  attachments
+    .open()
+    .then((tray) => tray.add(chosen))
+    .catch(toastError)
   if (picker.value) picker.value.value = ''
   emit('attached')
 }

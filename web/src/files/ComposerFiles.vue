@@ -30,7 +30,11 @@ async function unpaste(upload: Upload) {
 
 <template>
   <div class="max-h-[35dvh] overflow-y-auto px-3.5">
-    <ul v-if="tray.uploads.length" :aria-label="t('list')" class="flex gap-3 pt-3.5 pr-2 pb-0.5 max-sm:overflow-x-auto sm:flex-wrap">
+    <ul
+      v-if="tray.uploads.length"
+      :aria-label="t('list')"
+      class="flex gap-3 pt-3.5 pr-2 pb-0.5 max-sm:overflow-x-auto sm:flex-wrap"
+    >
       <li v-for="upload in tray.uploads" :key="upload.key" class="relative shrink-0">
         <FileChip v-if="upload.file" :file="upload.file" />
         <PendingChip v-else :upload @retry="tray.retry(upload)" />

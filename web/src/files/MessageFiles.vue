@@ -17,10 +17,23 @@ const caveats = computed(() => caveatsOf(files, models.byRef.get(model ?? '')))
 
 <template>
   <div class="mb-2 flex max-w-full flex-col items-end">
-    <ul :aria-label="t('list')" class="flex max-w-full flex-wrap items-end justify-end" :class="isEditing ? 'gap-3 p-2' : 'gap-2'">
+    <ul
+      :aria-label="t('list')"
+      class="flex max-w-full flex-wrap items-end justify-end"
+      :class="isEditing ? 'gap-3 p-2' : 'gap-2'"
+    >
       <li v-for="file in files" :key="file.id" class="relative max-w-full">
         <FileChip :file :is-large="!isEditing" />
-        <RemoveButton v-if="isEditing" :name="file.name" @click="$emit('keep', files.filter(({ id }) => id !== file.id))" />
+        <RemoveButton
+          v-if="isEditing"
+          :name="file.name"
+          @click="
+            $emit(
+              'keep',
+              files.filter(({ id }) => id !== file.id),
+            )
+          "
+        />
       </li>
     </ul>
     <FileNote v-for="(caveat, index) in caveats" :key="index" :name="caveat.name">{{ caveat.text }}</FileNote>

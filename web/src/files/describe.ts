@@ -13,14 +13,15 @@ export type ShownFile = Pick<StoredFile, 'id' | 'name' | 'kind' | 'size'> & Part
 /** "PDF · 12 pages", "CSV · 48 kB". */
 export function factsOf({ name, size, pages }: ShownFile): string {
   const type = /\.(\w{1,8})$/.exec(name)?.[1]?.toUpperCase()
-  return [type, pages ? t('pages', { count: pages }) : formatBytes(size)].filter(Boolean).join(' · ')
+  return [type, pages ? t('pages', { count: pages }) : formatBytes(Math.max(size, 1000))].filter(Boolean).join(' · ')
 }
 
 /** What the user should know of a file that a model will not get as it is. */
 export function caveatsOf(files: StoredFile[], model?: Model): { name?: string; text: string }[] {
   const caveats: { name?: string; text: string }[] = []
   const values = { model: model?.name ?? '' }
-  if (model && !model.vision && files.some(({ kind }) => kind === 'image')) caveats.push({ text: t('noVision', values) })
+  if (model && !model.vision && files.some(({ kind }) => kind === 'image'))
+    caveats.push({ text: t('noVision', values) })
   let room = (model?.context_window ?? Infinity) * BYTES_PER_TOKEN_OF_WINDOW
   for (const { name, kind, problem, text_size: size } of files) {
     if (problem) caveats.push({ name, text: flawText(problem) })

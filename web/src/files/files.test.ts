@@ -19,7 +19,10 @@ test('files past a limit are named, and the others are kept', async () => {
   const names = ['a.png', 'b.png', 'c.txt', 'd.txt', 'e.txt']
   await tray.add(names.map((name) => new File(['x'], name, { type: name.endsWith('png') ? 'image/png' : '' })))
   expect(tray.uploads.map(({ source }) => source.name)).toEqual(['a.png', 'c.txt', 'd.txt'])
-  expect(tray.refusals.value).toEqual([expect.stringMatching(/3 files.*e\.txt/), expect.stringMatching(/image.*b\.png/)])
+  expect(tray.refusals.value).toEqual([
+    expect.stringMatching(/3 files.*e\.txt/),
+    expect.stringMatching(/image.*b\.png/),
+  ])
   expect(await tray.paste('A long text')).toBe(false)
 })
 
@@ -31,7 +34,9 @@ test('the user hears of each file that the model will not get whole', () => {
   ]
   const told = (facts: Partial<Model>) => caveatsOf(files, model(facts)).map(({ name, text }) => `${name}: ${text}`)
   expect(told({ tools: true })).toEqual([expect.stringMatching(/^second: .*search/)])
-  expect(told({ tools: false })).toEqual([/^second: .*only the start/, /^sheet: /].map((text) => expect.stringMatching(text) as unknown))
+  expect(told({ tools: false })).toEqual(
+    [/^second: .*only the start/, /^sheet: /].map((text) => expect.stringMatching(text) as unknown),
+  )
   expect(caveatsOf([stored('photo', { kind: 'image' })], model({ vision: true }))).toEqual([])
 })
 

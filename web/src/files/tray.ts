@@ -26,7 +26,10 @@ export function createTray() {
       else if (isPicture(file) && images >= limits.images_per_message) over.tooManyImages.push(file.name)
       else list.add([file])
     }
-    for (const [rule, limit] of [['tooMany', limits.per_message], ['tooManyImages', limits.images_per_message]] as const) {
+    for (const [rule, limit] of [
+      ['tooMany', limits.per_message],
+      ['tooManyImages', limits.images_per_message],
+    ] as const) {
       if (over[rule].length) refusals.value.push(t(rule, { limit, names: over[rule].join(', ') }))
     }
   }

@@ -109,7 +109,9 @@ export function useUploads({ read, prepare, onStored }: ListOptions = {}) {
   /** Puts files that are stored already at the start of the list. */
   function restore(files: StoredFile[]) {
     const sourceOf = (file: StoredFile) => new File([], file.name, { type: file.media_type })
-    uploads.unshift(...files.map((file) => reactive<Upload>({ key: ++keys, source: sourceOf(file), progress: 1, file })))
+    uploads.unshift(
+      ...files.map((file) => reactive<Upload>({ key: ++keys, source: sourceOf(file), progress: 1, file })),
+    )
   }
 
   return { uploads, add, retry, remove, restore }

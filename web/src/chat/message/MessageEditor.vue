@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { onMounted, useTemplateRef } from 'vue'
+import { computed, onMounted, useTemplateRef } from 'vue'
 import UiButton from '@/ui/UiButton.vue'
 import { isComposing } from '../composer/keys'
 import { useLengthLimit } from '../composer/length'
@@ -7,15 +7,17 @@ import MessageInput from '../composer/MessageInput.vue'
 import ModelButton from '../picker/ModelButton.vue'
 import { t } from '../text'
 
+const { hasFiles } = defineProps<{ hasFiles?: boolean }>()
 const emit = defineEmits<{ submit: []; cancel: [] }>()
 const text = defineModel<string>({ required: true })
 const model = defineModel<string>('model')
 
 const input = useTemplateRef('input')
 const { isTooLong, isSendable, note } = useLengthLimit(() => text.value)
+const canSend = computed(() => isSendable.value || (hasFiles && !isTooLong.value))
 
 function submit() {
-  if (isSendable.value) emit('submit')
+  if (canSend.value) emit('submit')
 }
 
 onMounted(() => input.value?.focus())
@@ -38,7 +40,7 @@ onMounted(() => input.value?.focus())
     <div class="flex items-center gap-1.5 p-2.5 pt-1.5">
       <ModelButton v-if="model" v-model="model" @chosen="input?.focus()" />
       <UiButton variant="ghost" size="sm" class="ml-auto" @click="emit('cancel')">{{ t('message.cancel') }}</UiButton>
-      <UiButton variant="primary" size="sm" type="submit" :disabled="!isSendable">{{ t('composer.send') }}</UiButton>
+      <UiButton variant="primary" size="sm" type="submit" :disabled="!canSend">{{ t('composer.send') }}</UiButton>
     </div>
   </form>
 </template>

@@ -5,13 +5,14 @@ import type { Message } from '@/api/types'
 import UiCopyButton from '@/ui/UiCopyButton.vue'
 import UiIconButton from '@/ui/UiIconButton.vue'
 import { useMessageActions } from '../actions'
-import { textOf } from '../branch'
+import { filesOf, textOf } from '../branch'
 import { t } from '../text'
 import BranchArrows from './BranchArrows.vue'
 import MessageEditor from './MessageEditor.vue'
 import UserText from './UserText.vue'
 
 const PageLabel = defineAsyncComponent(() => import('@/pages/PageLabel.vue'))
+const MessageFiles = defineAsyncComponent(() => import('@/files/MessageFiles.vue'))
 const MessagePicks = defineAsyncComponent(() => import('@/workspace/message/MessagePicks.vue'))
 
 const { message } = defineProps<{ message: Message }>()
@@ -22,6 +23,7 @@ const text = computed(() => textOf(message))
 /** A prompt's content is folded above what the user typed, and a blank line parts the two. */
 const typed = computed(() => text.value.slice(message.prompt ? message.prompt.content.length + 2 : 0))
 const edit = computed(() => (actions.edit.value?.messageId === message.id ? actions.edit.value : undefined))
+const files = computed(() => edit.value?.files ?? filesOf(message))
 
 // The focus returns to where the edit began, unless it has moved on to another edit.
 watch(edit, () => actions.edit.value ?? editButton.value?.$el.focus({ preventScroll: true }), { flush: 'post' })
@@ -30,10 +32,18 @@ watch(edit, () => actions.edit.value ?? editButton.value?.$el.focus({ preventScr
 <template>
   <article data-role="user" class="group flex flex-col items-end">
     <h2 class="sr-only">{{ t('message.you') }}</h2>
+    <MessageFiles
+      v-if="files.length"
+      :files
+      :model="edit?.model ?? message.model"
+      :is-editing="!!edit"
+      @keep="edit && (edit.files = $event)"
+    />
     <MessageEditor
       v-if="edit"
       v-model="edit.text"
       v-model:model="edit.model"
+      :has-files="files.length > 0"
       @submit="actions.submitEdit(message)"
       @cancel="actions.cancelEdit()"
     />

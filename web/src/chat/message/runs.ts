@@ -40,7 +40,8 @@ export function foldable(run: Placed[], kept: ReadonlySet<number>): Placed[] {
     part.call?.has_view ||
     part.call?.worker ||
     part.call?.tool === 'artifact_publish' ||
-    part.call?.image_file_ids?.length || part.call?.files?.length ||
+    part.call?.image_file_ids?.length ||
+    part.call?.files?.length ||
     part.call?.status === 'unknown'
   const earlier = run.filter(({ index, part }) => index < firstLatest && !kept.has(index) && !matters(part))
   return earlier.filter(({ part }) => part.call).length < FEWEST_FOLDED ? [] : earlier
