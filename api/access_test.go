@@ -198,6 +198,8 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 		"link_check":               {want: public, body: object{}},
 		"account_delete":           {want: public, body: object{}},
 		"account_request_deletion": {want: own},
+		"stats_get":                {want: adminsOnly},
+		"stats_export":             {want: adminsOnly},
 		"user_list":                {want: adminsOnly},
 		"user_update":              {adminsOnly, []string{ownerID}, object{"status": "disabled"}},
 		"user_delete":              {want: adminsOnly, ids: []string{ownerID}},

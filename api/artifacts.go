@@ -2,9 +2,6 @@ package api
 
 import (
 	"context"
-	"mime"
-
-	"github.com/danielgtaylor/huma/v2"
 
 	"planchat/internal/account"
 	"planchat/internal/artifact"
@@ -45,12 +42,6 @@ type artifactDownload struct {
 	Format string `query:"format" enum:"xlsx,csv" doc:"For a spreadsheet, which is xlsx without it."`
 }
 
-type artifactFile struct {
-	Type        string `header:"Content-Type"`
-	Disposition string `header:"Content-Disposition"`
-	Body        []byte
-}
-
 type artifactReport struct {
 	ByVersion
 	Body ArtifactReport
@@ -85,10 +76,10 @@ func (s *Server) registerArtifacts() {
 	register(s, operation{
 		ID: "artifact_download", Method: get, Path: "/artifacts/{id}/versions/{number}/download", Summary: "Download a version of an artifact",
 		Access: signedIn, Risk: risk.ReadOnly,
-		Responses: map[string]*huma.Response{"200": {Description: "Its source, or a spreadsheet's file.", Content: map[string]*huma.MediaType{"*/*": {}}}},
-	}, func(ctx context.Context, caller account.Caller, in *artifactDownload) (*artifactFile, error) {
+		Responses: downloadResponses("Its source, or a spreadsheet's file.", "*/*"),
+	}, func(ctx context.Context, caller account.Caller, in *artifactDownload) (*download, error) {
 		file, err := s.Artifacts.Download(ctx, caller.ID, in.ID, in.Number, in.Format)
-		return &artifactFile{file.MediaType, mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}), file.Content}, err
+		return newDownload(file.Name, file.MediaType, file.Content), err
 	})
 
 	register(s, operation{

@@ -24,6 +24,8 @@ var outsideTheCascade = map[string]string{
 	"pipeline_steps.corrected_file_id": "The step goes with its run, and outlives the files of a dry run.",
 
 	"goose_db_version":           "It is about the schema.",
+	"stats_models":               "It holds sums over all users.",
+	"stats_tools":                "It holds sums over all users.",
 	"rate_limits":                "It holds hashes, which expire.",
 	"embedding_spaces":           "It names models.",
 	"embedding_choice":           "It names a model.",

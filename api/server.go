@@ -169,4 +169,5 @@ func (s *Server) mountOperations(router chi.Router) {
 	s.registerProviders()
 	s.registerModels()
 	s.registerUsage()
+	s.registerStats()
 }

@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"context"
-	"mime"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -17,12 +16,6 @@ import (
 // ResumeTranslationRequest may change the model for the parts that are left.
 type ResumeTranslationRequest struct {
 	Model string `json:"model,omitempty" maxLength:"500"`
-}
-
-type markdownDownload struct {
-	Type        string `header:"Content-Type"`
-	Disposition string `header:"Content-Disposition"`
-	Body        []byte
 }
 
 func (s *Server) registerTranslations() {
@@ -68,9 +61,9 @@ func (s *Server) registerTranslations() {
 		ID: "translation_download", Method: get, Path: "/translations/{id}/markdown", Summary: "Download a finished translation",
 		Access: signedIn, Risk: risk.ReadOnly,
 		Responses: map[string]*huma.Response{"200": {Description: "The translated document.", Content: map[string]*huma.MediaType{"text/markdown": {}}}},
-	}, func(ctx context.Context, caller account.Caller, in *ByID) (*markdownDownload, error) {
+	}, func(ctx context.Context, caller account.Caller, in *ByID) (*download, error) {
 		name, text, err := s.Translator.Markdown(ctx, caller.ID, in.ID)
-		return &markdownDownload{"text/markdown; charset=utf-8", mime.FormatMediaType("attachment", map[string]string{"filename": name}), []byte(text)}, err
+		return newDownload(name, "text/markdown; charset=utf-8", []byte(text)), err
 	})
 
 	register(s, operation{

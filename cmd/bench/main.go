@@ -33,10 +33,11 @@ var scenarios = []scenario{
 	{"search", measureSearch},
 	{"relevance", measureRelevance},
 	{"retrieval", measureRetrieval},
+	{"stats", measureStats},
 }
 
 type options struct {
-	turns, burst, rounds, long, window, messages, openings int
+	turns, burst, rounds, long, window, messages, openings, usageRows int
 
 	collection, embeddingURL, embeddingModel string
 	chunks, documentChunks, dimensions       int
@@ -62,6 +63,7 @@ func main() {
 	flag.IntVar(&opts.chunks, "chunks", 100_000, "chunks of the base for retrieval")
 	flag.IntVar(&opts.documentChunks, "document-chunks", 100, "chunks of each of its documents")
 	flag.IntVar(&opts.dimensions, "dimensions", 384, "the size of its vectors")
+	flag.IntVar(&opts.usageRows, "usage-rows", 1_000_000, "model calls behind the stats")
 	flag.Parse()
 
 	chosen := strings.Split(*only, ",")

@@ -34,8 +34,8 @@ func (r *report) checkTelemetry(telemetry *Telemetry) {
 func (r *report) checkRetention(retention Retention) {
 	r.atLeast("retention.events", retention.Events, time.Hour)
 	for key, age := range map[string]Duration{"retention.audit_log": retention.AuditLog, "retention.conversations": retention.Conversations} {
-		if age.Duration != 0 && age.Duration < 24*time.Hour {
-			r.fail(key, `must be at least "1d", or "0" to keep everything. "m" stands for minutes: write months in days`)
+		if age.Duration != 0 && age.Duration < 48*time.Hour {
+			r.fail(key, `must be at least "2d", or "0" to keep everything. "m" stands for minutes: write months in days`)
 		}
 	}
 }

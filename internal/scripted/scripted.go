@@ -40,6 +40,7 @@ type Model struct {
 	arrived  chan struct{} // closed and replaced when a request is recorded
 	holds    map[string]*Hold
 	failures map[string]int
+	billed   Tokens
 }
 
 // New returns a model with nothing queued.
@@ -132,7 +133,7 @@ func (m *Model) complete(w http.ResponseWriter, r *http.Request) {
 		refusal.refuse(w)
 		return
 	}
-	m.replyTo(req).send(w, req)
+	m.replyTo(req).send(w, req, m.bill)
 }
 
 func (m *Model) replyTo(req Request) Reply {
@@ -157,4 +158,20 @@ func writeJSON(w http.ResponseWriter, status int, body any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(body) // A client that left needs no answer.
+}
+
+// Tokens are what a provider bills.
+type Tokens struct{ Input, Output int }
+
+// Billed adds up the counts that the model's answers have stated.
+func (m *Model) Billed() Tokens {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.billed
+}
+
+func (m *Model) bill(used Tokens) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.billed = Tokens{m.billed.Input + used.Input, m.billed.Output + used.Output}
 }

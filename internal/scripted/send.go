@@ -23,7 +23,7 @@ type output interface {
 	finish(reason string, usage object)
 }
 
-func (r Reply) send(w http.ResponseWriter, req Request) {
+func (r Reply) send(w http.ResponseWriter, req Request, bill func(Tokens)) {
 	if r.Status != 0 {
 		r.refuse(w)
 		return
@@ -61,6 +61,7 @@ func (r Reply) send(w http.ResponseWriter, req Request) {
 	}
 	var usage object
 	if input := req.Tokens(); !r.NoUsage {
+		bill(Tokens{input, tokens})
 		usage = object{"prompt_tokens": input, "completion_tokens": tokens, "total_tokens": input + tokens}
 	}
 	out.finish(cmp.Or(r.FinishReason, reason), usage)

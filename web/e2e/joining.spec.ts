@@ -45,6 +45,7 @@ test('a newcomer signs up, waits, is approved and disabled, resets the password 
   await test.step('invite and approve', async () => {
     await page.goto(server.url)
     await chooseFromMenu(page, 'User menu', 'Dashboard')
+    await page.getByRole('link', { name: 'Users' }).click()
     await button(page, 'Invite').click()
     await page.keyboard.type('Guest@else.example')
     await page.keyboard.press('Enter')

@@ -90,10 +90,13 @@ export const router = createRouter({
         },
         {
           path: 'dashboard',
-          redirect: '/dashboard/users',
+          redirect: '/dashboard/stats',
           meta: { admins: true },
           components: { default: RouterView, sidebar: () => import('./dashboard/DashboardSidebar.vue') },
-          children: [{ path: 'users', component: () => import('./dashboard/UsersPage.vue') }],
+          children: [
+{ path: 'stats', component: () => import('./dashboard/stats/StatsPage.vue') },
+{ path: 'users', component: () => import('./dashboard/UsersPage.vue') },
+],
         },
       ],
     },

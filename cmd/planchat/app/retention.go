@@ -3,10 +3,15 @@ package app
 import (
 	"context"
 	"errors"
+
+	"planchat/internal/stats"
 )
 
-// applyRetention deletes what is older than the operator wants to keep.
+// applyRetention deletes what is older than the operator wants to keep, once it has been counted.
 func (a *App) applyRetention(ctx context.Context, c core) error {
+	if _, err := stats.SumUp(ctx, a.db); err != nil {
+		return err
+	}
 	keep := a.cfg.Retention
 	err := c.events.Prune(ctx, keep.Events.Duration)
 	if age := keep.AuditLog.Duration; age > 0 {

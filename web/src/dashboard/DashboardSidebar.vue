@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Users } from '@lucide/vue'
+import { ChartNoAxesColumn, Users } from '@lucide/vue'
 import SectionSidebar from '@/shell/SectionSidebar.vue'
 import SidebarLink from '@/shell/SidebarLink.vue'
 import { t } from './text'
@@ -7,6 +7,7 @@ import { t } from './text'
 
 <template>
   <SectionSidebar :title="t('title')">
+    <SidebarLink to="/dashboard/stats" :icon="ChartNoAxesColumn">{{ t('stats') }}</SidebarLink>
     <SidebarLink to="/dashboard/users" :icon="Users">{{ t('users.title') }}</SidebarLink>
   </SectionSidebar>
 </template>

@@ -8,7 +8,7 @@ import UiIconButton from './UiIconButton.vue'
 defineOptions({ inheritAttrs: false })
 const { type = 'text', autofocus } = defineProps<{
   label: string
-  type?: 'text' | 'password' | 'search'
+  type?: 'text' | 'password' | 'search' | 'date'
   hint?: string
   error?: string
   hideLabel?: boolean
