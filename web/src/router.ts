@@ -94,9 +94,9 @@ export const router = createRouter({
           meta: { admins: true },
           components: { default: RouterView, sidebar: () => import('./dashboard/DashboardSidebar.vue') },
           children: [
-{ path: 'stats', component: () => import('./dashboard/stats/StatsPage.vue') },
-{ path: 'users', component: () => import('./dashboard/UsersPage.vue') },
-],
+            { path: 'stats', component: () => import('./dashboard/stats/StatsPage.vue') },
+            { path: 'users', component: () => import('./dashboard/UsersPage.vue') },
+          ],
         },
       ],
     },

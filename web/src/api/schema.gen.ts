@@ -62,6 +62,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/admin/stats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Add up everyone's use over a period */
+        get: operations["stats_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/stats/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download one whole list of the stats as CSV */
+        get: operations["stats_export"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/admin/users": {
         parameters: {
             query?: never;
@@ -3373,6 +3407,12 @@ export interface components {
             /** @description An otpauth: URI. */
             uri: string;
         };
+        ErrorFigures: {
+            /** Format: int64 */
+            calls: number;
+            code: string;
+            model: string;
+        };
         Excerpt: {
             document: components["schemas"]["KnowledgeDocument"];
             passages: components["schemas"]["Passage"][];
@@ -3381,6 +3421,52 @@ export interface components {
             /** @example body.text */
             location: string;
             message: string;
+        };
+        Figures: {
+            /**
+             * Format: int64
+             * @description Who began a conversation, sent a message or had a model called.
+             */
+            active_users: number;
+            /**
+             * Format: int64
+             * @description That were begun.
+             */
+            conversations: number;
+            /**
+             * Format: double
+             * @description In US dollars.
+             */
+            cost: number;
+            /** Format: int64 */
+            errors: number;
+            /**
+             * Format: int64
+             * @description From the request to the provider, to within 5 percent.
+             */
+            first_token_p50_ms: number | null;
+            /** Format: int64 */
+            first_token_p95_ms: number | null;
+            /** Format: int64 */
+            input_tokens: number;
+            /**
+             * Format: int64
+             * @description That users sent.
+             */
+            messages: number;
+            /** Format: int64 */
+            model_calls: number;
+            /** Format: int64 */
+            output_tokens: number;
+            /** Format: date-time */
+            start: string;
+            /** Format: int64 */
+            tool_calls: number;
+            /**
+             * Format: int64
+             * @description Whose cost is unknown, and left out.
+             */
+            unpriced_calls: number;
         };
         File: {
             /** Format: uuid */
@@ -3940,6 +4026,34 @@ export interface components {
             ref: string;
             tools: boolean;
             vision: boolean;
+        };
+        ModelFigures: {
+            /**
+             * Format: double
+             * @description In US dollars.
+             */
+            cost: number;
+            /** Format: int64 */
+            errors: number;
+            /**
+             * Format: int64
+             * @description From the request to the provider, to within 5 percent.
+             */
+            first_token_p50_ms: number | null;
+            /** Format: int64 */
+            first_token_p95_ms: number | null;
+            /** Format: int64 */
+            input_tokens: number;
+            model: string;
+            /** Format: int64 */
+            model_calls: number;
+            /** Format: int64 */
+            output_tokens: number;
+            /**
+             * Format: int64
+             * @description Whose cost is unknown, and left out.
+             */
+            unpriced_calls: number;
         };
         ModelList: {
             /** @description The ref of the model that answers a message that names none. */
@@ -4945,6 +5059,27 @@ export interface components {
              */
             position: number;
         };
+        Stats: {
+            /** @description Tool calls, by the decision in the audit log. */
+            decisions: {
+                [key: string]: number;
+            };
+            /** @description Of model calls, most frequent first. */
+            errors: components["schemas"]["ErrorFigures"][];
+            /** @description Most tokens first. */
+            models: components["schemas"]["ModelFigures"][];
+            series: components["schemas"]["Figures"][];
+            /**
+             * @description How long each point of the series is. A period of up to two days goes by the hour.
+             * @enum {string}
+             */
+            step: "hour" | "day";
+            /** @description Most calls first. */
+            tools: components["schemas"]["ToolFigures"][];
+            total: components["schemas"]["Figures"];
+            /** @description Most tokens first. */
+            users: components["schemas"]["UserFigures"][];
+        };
         StepDefinition: {
             name?: string;
             prompt: string;
@@ -5124,6 +5259,18 @@ export interface components {
             status: "pending" | "waiting" | "running" | "done" | "error" | "denied" | "refused" | "stopped" | "unknown";
             tool: string;
         };
+        ToolFigures: {
+            /** Format: int64 */
+            calls: number;
+            /**
+             * Format: int64
+             * @description With an error or an unknown outcome.
+             */
+            failed: number;
+            /** @description Empty for a built-in tool. */
+            service: string;
+            tool: string;
+        };
         ToolsRequest: {
             /** @description Left out, the next level decides. */
             tools?: components["schemas"]["Choice"];
@@ -5211,6 +5358,20 @@ export interface components {
              * @enum {string}
              */
             status?: "active" | "disabled";
+        };
+        UserFigures: {
+            /** Format: int64 */
+            conversations: number;
+            /** Format: double */
+            cost: number;
+            email: string;
+            /** Format: int64 */
+            messages: number;
+            name: string;
+            /** Format: int64 */
+            tokens: number;
+            /** Format: uuid */
+            user_id: string;
         };
         UserListing: {
             admin: boolean;
@@ -5375,6 +5536,79 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    stats_get: {
+        parameters: {
+            query?: {
+                /** @description The first day, in UTC. Left out, the period has 30 days. */
+                from?: string;
+                /** @description The last day. Left out, today. */
+                to?: string;
+                /** @description How many models, users, errors and tools to list. */
+                top?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Stats"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    stats_export: {
+        parameters: {
+            query?: {
+                /** @description The first day, in UTC. Left out, the period has 30 days. */
+                from?: string;
+                /** @description The last day. Left out, today. */
+                to?: string;
+                list?: "series" | "models" | "users" | "errors" | "tools" | "decisions";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The list. */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": unknown;
+                };
             };
             /** @description Error */
             default: {

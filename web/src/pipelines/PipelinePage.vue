@@ -18,7 +18,7 @@ import { home, pipelinePath } from './paths'
 import RunList from './run/RunList.vue'
 import StartDialog from './run/StartDialog.vue'
 import { t } from './text'
-import { useLoaded } from './useLoaded'
+import { useLoaded } from '@/api/useLoaded'
 
 const { id } = defineProps<{ id: string }>()
 

@@ -8,7 +8,7 @@ import { t as workflows } from '@/workflows/text'
 import LoadFailure from '../LoadFailure.vue'
 import { home, pipelinePath } from '../paths'
 import { t } from '../text'
-import { useLoaded } from '../useLoaded'
+import { useLoaded } from '@/api/useLoaded'
 import { draftOf, example } from './draft'
 import PipelineForm from './PipelineForm.vue'
 

@@ -3,7 +3,7 @@ import { api, unwrap } from '@/api/client'
 import UiError from '@/ui/UiError.vue'
 import UiSkeleton from '@/ui/UiSkeleton.vue'
 import { t } from '../text'
-import { useLoaded } from '../useLoaded'
+import { useLoaded } from '@/api/useLoaded'
 import SheetChanges from './SheetChanges.vue'
 
 const { runId, step } = defineProps<{ runId: string; step: number }>()

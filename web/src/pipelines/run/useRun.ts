@@ -2,7 +2,7 @@ import { computed, onScopeDispose } from 'vue'
 import { api, unwrap } from '@/api/client'
 import { ApiError } from '@/api/problem'
 import { onEvent } from '@/events'
-import { useLoaded } from '../useLoaded'
+import { useLoaded } from '@/api/useLoaded'
 import { useRunEvents } from '../useRunEvents'
 
 /** How often the cost is read again while a step is at work. */
