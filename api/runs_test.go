@@ -100,10 +100,12 @@ func TestRuns(t *testing.T) {
 
 func gatesTakeEachDecision(t *testing.T, app *apptest.App, r runner) {
 	r.Must(http.MethodPatch, "/me/preferences", object{"prompt": "I run a tea shop."}, nil)
+	var base struct{ ID string }
+	r.Must(http.MethodPost, "/knowledge-bases", object{"name": "Kinds of tea"}, &base)
 	run := r.await(r.start("Gates", []object{
 		{"name": "Tidy", "prompt": removeDuplicates, "review": true},
 		{"prompt": writing("B2", "Green tea"), "review": true, "tools": object{"builtins_off": []string{"ask_question"}}},
-	}, object{"context": "Codes are text."}), "review")
+	}, object{"context": "Codes are text.", "knowledge_base_ids": []string{base.ID}}), "review")
 	r.events.Wait("the gate in the inbox", func(e apiclient.Event) bool {
 		return e.Name == "review.opened" && strings.Contains(e.Data, `"step_title":"Tidy"`)
 	})
@@ -130,8 +132,9 @@ func gatesTakeEachDecision(t *testing.T, app *apptest.App, r runner) {
 
 	requests, tokens := requestsOf(app, "Gates"), 0
 	last := requests[len(requests)-1]
-	apptest.Contains(t, "the last step's prompt", last.Messages[0].Text, "I run a tea shop.", "Codes are text.", "step 2 of 2", `Step 1, "Tidy", reported: "Result:`)
+	apptest.Contains(t, "the last step's prompt", last.Messages[0].Text, "I run a tea shop.", "Codes are text.", "Kinds of tea", "step 2 of 2", `Step 1, "Tidy", reported: "Result:`)
 	apptest.Equal(t, "which steps can ask", []bool{slices.Contains(requests[0].ToolNames(), "ask_question"), slices.Contains(last.ToolNames(), "ask_question")}, []bool{true, false})
+	apptest.Contains(t, "its tools", strings.Join(last.ToolNames(), " "), "search_knowledge", "sheet_fill", "fail_step")
 	for _, request := range requests {
 		tokens += request.Tokens()
 	}
@@ -151,6 +154,13 @@ func workbooksOf(app *apptest.App, r runner) int {
 
 func rejectionIsFinal(t *testing.T, app *apptest.App, r runner) {
 	run := r.await(r.start("Rejected", []object{{"prompt": removeDuplicates, "review": true}, {"prompt": "Never"}}), "review")
+	t.Log("a chat's assistant neither sees the step nor reaches it")
+	sent := r.NewChat().Send(calling("list_agents", "{}") + calling("send_message", `{"agent_id":"`+run.Steps[0].ConversationID+`","text":"Go on."}`))
+	r.Allow(r.events.NextApproval())
+	calls := r.events.WaitFinished(sent.ReplyID).Calls()
+	apptest.Equal(t, "it is listed", strings.Contains(r.Details(calls[0]).Result, run.Steps[0].ConversationID), false)
+	apptest.Contains(t, "the message's result", r.Details(calls[1]).Result, "no such agent")
+
 	t.Log("the decision starts a workflow that someone has terminated")
 	if err := app.Temporal().TerminateWorkflow(t.Context(), "run/"+run.ID, "", "by hand"); err != nil {
 		t.Fatal(err)

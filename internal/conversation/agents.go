@@ -68,7 +68,7 @@ func (s *Store) Agent(ctx context.Context, userID, id uuid.UUID) (Agent, error) 
 func (s *Store) Agents(ctx context.Context, userID, conversationID uuid.UUID) ([]Agent, error) {
 	return database.All[Agent](ctx, s.DB, selectAgents+`c.id = ANY($2::uuid ||
 		array(SELECT id FROM conversations WHERE parent_id = $2 ORDER BY created_at DESC LIMIT 30) ||
-		array(SELECT id FROM conversations WHERE user_id = $1 AND parent_id IS NULL AND leaf_id IS NOT NULL ORDER BY updated_at DESC LIMIT 10))
+		array(SELECT id FROM conversations c WHERE user_id = $1`+visible+` AND leaf_id IS NOT NULL ORDER BY updated_at DESC LIMIT 10))
 		ORDER BY c.created_at`, userID, conversationID)
 }
 
@@ -99,7 +99,7 @@ func (s *Store) Tell(ctx context.Context, id uuid.UUID, from tool.Caller, toID u
 			return errWorkerEnded
 		case turn.Messages >= maxAgentMessages:
 			return errChatter
-		case to.LeafID == nil:
+		case to.LeafID == nil || to.RunID != nil:
 			return ErrNoAgent
 		}
 		if to.isWorker() {

@@ -53,7 +53,16 @@ func (s *Store) sample(ctx context.Context, userID uuid.UUID, w workbook, rows i
 	return s.Files.Add(ctx, file.New{UserID: userID, Name: w.stored.Name, Content: content})
 }
 
+// comparing bounds the comparisons in a process, each of which holds two whole workbooks in memory.
+var comparing = make(chan struct{}, 2)
+
 func (s *Store) compare(ctx context.Context, userID, beforeID, afterID uuid.UUID, offset, limit int) (sheet.Diff, error) {
+	select {
+	case comparing <- struct{}{}:
+		defer func() { <-comparing }()
+	case <-ctx.Done():
+		return sheet.Diff{}, ctx.Err()
+	}
 	before, err := s.load(ctx, userID, beforeID)
 	after := before
 	if err == nil && afterID != beforeID {

@@ -4,6 +4,7 @@ import { computed, nextTick, reactive, ref, useTemplateRef } from 'vue'
 import { useRouter } from 'vue-router'
 import { api, unwrap } from '@/api/client'
 import { errorText } from '@/api/problem'
+import BaseChecklist from '@/knowledge/BaseChecklist.vue'
 import PageSection from '@/shell/PageSection.vue'
 import { useAction } from '@/ui/action'
 import UiAlert from '@/ui/UiAlert.vue'
@@ -85,6 +86,13 @@ const saving = useAction(async () => {
       <div class="grid gap-5 sm:grid-cols-2">
         <ModelField v-model="draft.model" />
         <ToolsField v-model="draft.tools" :label="t('editor.tools')" :hint="t('editor.toolsHint')" />
+      </div>
+      <div>
+        <h2 class="text-sm font-medium">{{ t('editor.knowledge') }}</h2>
+        <div class="my-1.5 max-h-56 overflow-y-auto rounded-md border border-primary p-0.5">
+          <BaseChecklist v-model="draft.knowledge_base_ids" />
+        </div>
+        <p class="text-xs text-tertiary">{{ t('editor.knowledgeHint') }}</p>
       </div>
     </div>
 
