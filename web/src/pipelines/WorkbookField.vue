@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { FileSpreadsheet, Upload } from '@lucide/vue'
 import { onScopeDispose, shallowRef, useId } from 'vue'
-import { errorText } from '@/api/problem'
+import { fileProblem } from '@/files/problems'
 import { uploadFile } from '@/files/upload'
 import { formatBytes } from '@/i18n/format'
 import UiAlert from '@/ui/UiAlert.vue'
@@ -67,5 +67,5 @@ async function choose(event: Event) {
       </p>
     </div>
   </div>
-  <UiAlert v-if="error">{{ errorText(error) }}</UiAlert>
+  <UiAlert v-if="error">{{ fileProblem(error) }}</UiAlert>
 </template>

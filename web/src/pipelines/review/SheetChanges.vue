@@ -52,6 +52,7 @@ async function turn(by: number) {
     </p>
     <DiffGrid
       v-if="total || sheet.columns.some((column) => column.change !== 'same')"
+      :key="first"
       :sheet
       :rows
       :shown="showsAll ? sheet.columns.map((_, index) => index) : changed"

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Ellipsis, Square, Trash2, Workflow } from '@lucide/vue'
+import { CircleStop, Ellipsis, Trash2, Workflow } from '@lucide/vue'
 import { computed, useTemplateRef } from 'vue'
 import { useRouter } from 'vue-router'
 import { api, unwrap } from '@/api/client'
@@ -57,7 +57,7 @@ const menu = computed(() => [
 <template>
   <PageFrame :title="run?.name ?? t('run.title')" :parent="{ to: home, label: workflows('sheets.title') }">
     <template v-if="run" #actions>
-      <UiButton v-if="!run.finished_at" size="sm" :icon="Square" @click="cancel">
+      <UiButton v-if="!run.finished_at" size="sm" :icon="CircleStop" @click="cancel">
         <span class="max-sm:sr-only">{{ t('run.cancel') }}</span>
       </UiButton>
       <UiMenu v-slot="trigger" :label="t('options')" :items="menu" align="end">

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Check, ChevronRight, Eye, Hand, Square, X } from '@lucide/vue'
+import { Check, ChevronRight, CircleStop, Eye, Hand, X } from '@lucide/vue'
 import { computed, ref } from 'vue'
 import { tones } from '@/ui/tones'
 import UiBadge from '@/ui/UiBadge.vue'
@@ -14,7 +14,15 @@ import StepTranscript from './StepTranscript.vue'
 
 const { run, step, number } = defineProps<{ run: Run; step: RunStep; number: number }>()
 
-const icons = { running: UiSpinner, waiting: Hand, review: Eye, done: Check, failed: X, cancelled: Square, rejected: X }
+const icons = {
+  running: UiSpinner,
+  waiting: Hand,
+  review: Eye,
+  done: Check,
+  failed: X,
+  cancelled: CircleStop,
+  rejected: X,
+}
 
 const status = computed(() => statusOfStep(run, number))
 const chosen = ref<boolean>()

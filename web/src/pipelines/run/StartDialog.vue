@@ -2,9 +2,9 @@
 import { ref } from 'vue'
 import { useRouter } from 'vue-router'
 import { api, unwrap } from '@/api/client'
-import { errorText } from '@/api/problem'
 import type { Pipeline } from '@/api/types'
 import { newId } from '@/chat/requests'
+import { fileProblem } from '@/files/problems'
 import { useAction } from '@/ui/action'
 import UiAlert from '@/ui/UiAlert.vue'
 import UiButton from '@/ui/UiButton.vue'
@@ -35,7 +35,7 @@ const starting = useAction(async () => {
   <UiDialog :title="t('start.title', { name: pipeline.name })" @close="$emit('close')" @submit="starting.run">
     <WorkbookField v-model="fileId" :label="t('start.file')" @update:model-value="starting.error = undefined" />
     <UiSwitch v-model="isDry" :label="t('dryRun')" :hint="t('start.dryHint')" />
-    <UiAlert v-if="starting.error">{{ errorText(starting.error) }}</UiAlert>
+    <UiAlert v-if="starting.error">{{ fileProblem(starting.error) }}</UiAlert>
     <template #actions>
       <UiButton @click="$emit('close')">{{ t('cancel') }}</UiButton>
       <UiButton type="submit" variant="primary" :disabled="!fileId" :busy="starting.busy">

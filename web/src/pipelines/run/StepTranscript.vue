@@ -31,7 +31,9 @@ function labelOf(message: Message) {
     <template v-for="message in thread.messages.value" :key="message.id">
       <div v-if="message.role === 'user'" class="rounded-lg bg-ghost px-3.5 py-2.5">
         <h3 class="text-xs font-medium text-tertiary">{{ t(labelOf(message)) }}</h3>
-        <p v-if="labelOf(message) !== 'run.retried'" dir="auto" class="mt-0.5 wrap-anywhere whitespace-pre-wrap">{{ textOf(message) }}</p>
+        <p v-if="labelOf(message) !== 'run.retried'" dir="auto" class="mt-0.5 wrap-anywhere whitespace-pre-wrap">
+          {{ textOf(message) }}
+        </p>
       </div>
       <div v-else :data-status="message.status" class="flex flex-col gap-2">
         <ReplyParts :parts="replyParts(message)" :is-running="isUnfinished(message)" />
