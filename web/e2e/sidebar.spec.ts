@@ -51,7 +51,7 @@ test('a chat is renamed and deleted by keyboard alone, and other tabs follow', a
 
   await page.keyboard.press('Enter')
   await expect(page.getByRole('menuitem', { name: 'Rename' })).toBeFocused()
-  await page.keyboard.press('ArrowDown')
+  await page.keyboard.press('End')
   await page.keyboard.press('Enter')
   await expect(button(page, 'Cancel')).toBeFocused()
   await checkScreen(page, 'delete-chat')

@@ -136,7 +136,7 @@ test.describe('on a phone', () => {
       await expect(model('scripted-mini')).toBeVisible()
       await chat.ask('Good day')
       await expect(chat.questions).toHaveText('Good day')
-      await expect(chat.answers).toContainText(/Translate into French\.\s+Good day/)
+      await expect(chat.answers.locator('p')).toHaveText(['You said: Translate into French.', 'Good day'])
       await expect(page.getByText('To Editor')).toBeVisible()
       await chat.replies.getByRole('button', { name: 'Details' }).click()
       await expect(page.getByText('Instructions used:')).toContainText(/Your prompt\s*Assistant “Editor”/)
