@@ -128,6 +128,7 @@ func TestAPromptGoesBeforeTheMessage(t *testing.T) {
 		chat, named := ada.NewChat(), object{"prompt": object{"id": id, "arguments": object{"language": "French"}}}
 		sent := chat.Send("Good day", named)
 		apptest.Equal(t, "the model's message", answered(sent), "Translate into French.\n\nGood day")
+		apptest.Equal(t, "the chat's title", chat.Get().Title, "Translate: Good day")
 		apptest.Equal(t, "with no text of its own", answered(ada.NewChat().Send(" ", named)), "Translate into French.")
 		app.User("ben").Refused(404, "not_found", http.MethodPost, chat.Path+"/messages", object{"text": "Hi", "prompt": object{"id": id}})
 

@@ -72,7 +72,19 @@ func (p *UsedPrompt) before(typed string) string {
 	}
 }
 
-// takeFrom is the reverse, for an edit. The prompt is dropped if the edit has changed its text.
+// shorten puts the prompt's title in the place of its content, so that chats which start with the same prompt get titles that differ.
+func (p *UsedPrompt) shorten(text string) string {
+	switch kept, typed := p.takeFrom(text); {
+	case kept == nil:
+		return text
+	case typed == "":
+		return p.Title
+	default:
+		return p.Title + ": " + typed
+	}
+}
+
+// takeFrom parts a text into the prompt and the rest. The prompt is dropped if an edit has changed its text.
 func (p *UsedPrompt) takeFrom(text string) (kept *UsedPrompt, typed string) {
 	if p == nil {
 		return nil, text

@@ -175,7 +175,7 @@ func (s *Store) addMessage(ctx context.Context, ask Ask, parent Parent, models [
 		tx.Last(`INSERT INTO message_parts (message_id, position, step, type, text, sender) VALUES ($1, 0, 0, 'text', $2, $3)`, ask.MessageID, text, ask.Sender)
 		attachFiles(tx, c.ID, ask.MessageID, files)
 		if c.LeafID == nil {
-			tx.Last(`UPDATE conversations SET title = $2 WHERE id = $1 AND title = ''`, c.ID, titleFrom(ask.Text))
+			tx.Last(`UPDATE conversations SET title = $2 WHERE id = $1 AND title = ''`, c.ID, titleFrom(ask.Prompt.shorten(ask.Text)))
 		}
 		if !answered { // The model sees no more of an answer than its text.
 			attachNotes(tx, c.ID, ask.MessageID, parent.ID)

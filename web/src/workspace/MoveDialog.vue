@@ -71,7 +71,7 @@ async function choose(option: (typeof options.value)[number]) {
             v-for="option in options"
             :key="option.key"
             :value="option.key"
-            class="flex h-10 cursor-pointer items-center gap-2.5 rounded-md px-3 text-sm outline-none data-highlighted:bg-tertiary"
+            class="flex h-10 cursor-pointer items-center gap-2.5 rounded-md px-3 text-sm outline-none data-highlighted:bg-ghost"
             @select="choose(option)"
           >
             <component :is="option.icon" class="size-4 shrink-0 text-secondary" aria-hidden="true" />

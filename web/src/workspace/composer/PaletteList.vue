@@ -98,7 +98,7 @@ watchPostEffect((onCleanup) => {
         :key="option.key"
         role="option"
         :aria-selected="index === active"
-        class="flex cursor-pointer items-center gap-3 rounded-md px-2.5 py-1.5 aria-selected:bg-tertiary"
+        class="flex cursor-pointer items-center gap-3 rounded-md px-2.5 py-1.5 aria-selected:bg-ghost"
         @pointermove="chosenKey = option.key"
         @click="emit('choose', option)"
       >
