@@ -12,7 +12,7 @@ function shelf<Item extends { id: string }>(
 ) {
   const list = usePages(async () => ({ items: await everyPage(fetchPage), next_cursor: null }))
   const byId = computed(() => new Map(list.items.map((item) => [item.id, item])))
-  for (const type of [`${noun}.changed`, `${noun}.deleted`, 'resync'] as const) onEvent(type, list.reload)
+  for (const type of [`${noun}.changed`, `${noun}.deleted`, 'resync'] as const) onEvent(type, () => void list.reload())
 
   /** Shows what the server has just answered. The reload outdates any list that was on its way before. */
   function put(item: Item) {
@@ -62,8 +62,8 @@ export const usePreferences = defineStore('preferences', () => {
     current.value = await unwrap(api.PATCH('/me/preferences', { body }))
   }
 
-  onEvent('preferences.changed', reload)
-  onEvent('resync', reload)
+  onEvent('preferences.changed', () => void reload())
+  onEvent('resync', () => void reload())
   void reload()
 
   return { current, error, reload, save }
