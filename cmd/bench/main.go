@@ -30,6 +30,7 @@ var scenarios = []scenario{
 	{"burst", measureBursts},
 	{"long", measureLong},
 	{"open", measureOpening},
+	{"sheets", measureSheets},
 	{"search", measureSearch},
 	{"relevance", measureRelevance},
 	{"retrieval", measureRetrieval},
@@ -37,7 +38,7 @@ var scenarios = []scenario{
 }
 
 type options struct {
-	turns, burst, rounds, long, window, messages, openings, usageRows int
+	turns, burst, rounds, long, window, rows, messages, openings, usageRows int
 
 	collection, embeddingURL, embeddingModel string
 	chunks, documentChunks, dimensions       int
@@ -54,6 +55,7 @@ func main() {
 	flag.IntVar(&opts.burst, "burst", 200, "users in the larger burst; the smaller has a quarter of them")
 	flag.IntVar(&opts.rounds, "rounds", 3, "bursts of each size, of which the medians are shown")
 	flag.IntVar(&opts.long, "long", 2000, "turns of the long conversation")
+	flag.IntVar(&opts.rows, "rows", 100_000, "rows of the larger spreadsheet; the smaller has a tenth of them")
 	flag.IntVar(&opts.window, "window", 32_768, "the model's context window, in tokens")
 	flag.IntVar(&opts.messages, "messages", 100_000, "messages of the user who searches")
 	flag.IntVar(&opts.openings, "openings", 20, "times that the browser opens the long chat in each way")
@@ -74,6 +76,8 @@ func main() {
 		err = fmt.Errorf("--only takes some of %s", strings.Join(names, ","))
 	case min(opts.turns, opts.burst, opts.rounds, opts.openings, opts.chunks, opts.documentChunks, opts.dimensions) < 1:
 		err = errors.New("--turns, --burst, --rounds, --openings, --chunks, --document-chunks and --dimensions must be at least 1")
+	case opts.rows < 100:
+		err = errors.New("--rows must be at least 100")
 	case opts.long < stretch:
 		err = fmt.Errorf("--long must be at least %d", stretch)
 	default:

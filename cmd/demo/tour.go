@@ -100,6 +100,11 @@ var tour = []stop{
 		reply:  askHandbook,
 	},
 	{
+		label:  config.Translated{En: "Fix a spreadsheet", De: "Eine Tabelle bereinigen"},
+		prompt: config.Translated{En: "Can you tidy up a spreadsheet for me?", De: "Kannst du eine Tabelle für mich bereinigen?"},
+		reply:  saying("sheet-invitation", readingPace),
+	},
+	{
 		label:  config.Translated{En: "Tables and code", De: "Tabellen und Code"},
 		prompt: config.Translated{En: "How should a client retry a failed request?", De: "Wie wiederholt ein Client eine fehlgeschlagene Anfrage?"},
 		reply:  saying("markdown", readingPace),
@@ -198,6 +203,9 @@ func guide(model *scripted.Model) func(scripted.Request) scripted.Reply {
 		}
 		if scripted.HasDirective(req.LastUserText()) {
 			return model.Direct(req)
+		}
+		if tidied, hasSheet := tidyAttachedSheet(req); hasSheet {
+			return tidied
 		}
 		if retold, hasFiles := retellFiles(req); hasFiles {
 			return retold

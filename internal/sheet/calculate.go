@@ -18,9 +18,9 @@ var calculable = strings.Fields(`SUM SUMIF SUMIFS SUMPRODUCT PRODUCT AVERAGE AVE
 	DATE YEAR MONTH DAY HOUR MINUTE WEEKDAY DAYS EDATE EOMONTH`)
 
 const (
-	// effort bounds one calculation, in cells read. A formula counts as perFormula more.
+	// effort bounds one calculation, in cells read. A formula counts as its length and perFormula more.
 	effort     = 10_000_000
-	perFormula = 40
+	perFormula = 20
 	maxDepth   = 1000
 	// exactPasses is how often changes are traced row by row. After that they count for their whole column, so that tracing ends.
 	exactPasses = 4
@@ -108,8 +108,8 @@ func (c *calculator) value(s *Sheet, r, column, depth int) bool {
 	if c.left < 0 || depth > maxDepth || c.tried[cell] || cell.form != nil && cell.form.rows > 0 {
 		return false
 	}
-	c.tried[cell], c.left = true, c.left-perFormula
 	formula := c.book.expand(cell.Formula, s, r, column)
+	c.tried[cell], c.left = true, c.left-perFormula-len(formula)
 	ready := isCalculable(formula)
 	formula = rewrite(formula, func(ref *reference) { ready = ready && c.provide(ref, s, depth) })
 	if !ready {

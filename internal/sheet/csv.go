@@ -13,7 +13,11 @@ import (
 	"planchat/internal/problem"
 )
 
-const byteOrderMark = "\ufeff"
+const (
+	byteOrderMark = "\ufeff"
+	// sampleBytes is how much of a file its dialect is told from.
+	sampleBytes = 1 << 16
+)
 
 // dialect is how a text file was saved, and so how it is saved again.
 type dialect struct {
@@ -40,7 +44,7 @@ func readText(content []byte, format Format) (*Workbook, error) {
 	if line := announcement.FindStringSubmatch(text); line != nil {
 		text, w.dialect.separator, w.dialect.announced = text[len(line[0]):], rune(line[1][0]), true
 	} else {
-		w.dialect.separator = separatorOf(text[:min(len(text), 1<<16)], format)
+		w.dialect.separator = separatorOf(text[:min(len(text), sampleBytes)], format)
 	}
 	if strings.Count(text, string(w.dialect.separator)) > 2*MaxCells {
 		return nil, errTooLarge
@@ -57,6 +61,9 @@ func readText(content []byte, format Format) (*Workbook, error) {
 		return nil, err
 	}
 	w.Sheets = []*Sheet{s}
+	if err := w.checkArea(); err != nil {
+		return nil, err
+	}
 	w.dialect.decimal = s.inferKinds().Decimal
 	return w, nil
 }
@@ -64,8 +71,9 @@ func readText(content []byte, format Format) (*Workbook, error) {
 func records(text string, separator rune, lazy bool) *csv.Reader {
 	reader := csv.NewReader(strings.NewReader(text))
 	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.ReuseRecord = separator, -1, lazy, true
-	first, _, _ := strings.Cut(text, "\n")
-	reader.TrimLeadingSpace = lazy && separator != '\t' && strings.Contains(first, string(separator)+" ")
+	// A space after nearly every separator is padding, and no part of the values.
+	sample := text[:min(len(text), sampleBytes)]
+	reader.TrimLeadingSpace = separator != '\t' && 10*strings.Count(sample, string(separator)+" ") > 9*strings.Count(sample, string(separator))
 	return reader
 }
 
@@ -142,6 +150,7 @@ func (s *Sheet) inferKinds() Spelling {
 				s.rows[r].cells[c] = cell
 			}
 		}
+		delete(t.read, c)
 	}
 	return t.commonSpelling()
 }
@@ -169,8 +178,8 @@ func (s *Sheet) Bytes(format Format) ([]byte, error) {
 		out.WriteString("sep=" + string(d.separator) + map[bool]string{true: "\r\n", false: "\n"}[d.crlf])
 	}
 	width, header := s.width(), s.headerRow()
-	if width*s.height() > 4*MaxCells {
-		return nil, errTooLarge
+	if err := w.checkArea(); err != nil {
+		return nil, err
 	}
 	var record []string
 	for r, row := range s.rows[:s.height()] {

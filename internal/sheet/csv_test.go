@@ -31,6 +31,7 @@ func TestFilesAsPeopleSaveThemReadLikeCleanOnes(t *testing.T) {
 		equal(t, title, csv(title+clean).Summary(), `Sheet "Sheet1": 2 rows with the columns "Code", "Name", "Price", "Day".`)
 	}
 	equal(t, "one column of decimals", csv("Price\n1,5\n2,25\n3\n").Text(), "Price\n1.5\n2.25\n3\n")
+	equal(t, "padded, with no quotes", csv("Name, City\nAda, Bonn\n").Text(), "Name\tCity\nAda\tBonn\n")
 	equal(t, "inches", csv("Item,Count\n24\" monitor,2\n").Text(), "Item\tCount\n24\" monitor\t2\n")
 }
 
@@ -99,6 +100,7 @@ func TestAFileThatCannotBeReadSaysWhy(t *testing.T) {
 		{"a.csv", "A,B\n1,2\n3,\"open\n4,5\n", "Line 3"},
 		{"a.csv", "\x89PNG\r\n\x1a\n\x01\x02\x03", "not a spreadsheet"},
 		{"a.csv", strings.Repeat(",", 20_000), "16,384 columns"},
+		{"a.csv", strings.Repeat(",", 16_000) + "far\n" + strings.Repeat("a\n", 3000), "reaches to WQK3001"},
 		{"a.xls", "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Save it as .xlsx"},
 		{"a.xlsx", "A,B\n", "damaged"},
 		{"a.xlsx", string(orders(t)[:900]), "damaged"},

@@ -268,7 +268,9 @@ func (s *Sheet) Remove() error {
 	}
 	w.settle()
 	lose := func(ref *reference, home *Sheet, _ int) { ref.lost = w.target(*ref, home) == s }
-	w.redirect(lose, func(home *Sheet, _, _ int) bool { return home == s })
+	if err := w.redirect(lose, func(home *Sheet, _, _ int) bool { return home == s }); err != nil {
+		return err
+	}
 	w.rewriteParts(func(formula string, home *Sheet) string {
 		return rewrite(formula, func(ref *reference) { lose(ref, home, 0) })
 	})

@@ -94,17 +94,21 @@ func (m move) apply() error {
 	}
 	s, w := m.sheet, m.sheet.book
 	w.settle()
-	w.redirect(func(ref *reference, home *Sheet, row int) {
-		if w.target(*ref, home) != s {
-			return
-		}
+	follow := func(ref *reference, home *Sheet, row int) {
 		if home != s {
 			row = -1
 		}
-		m.follow(ref, row)
-	}, func(home *Sheet, r, c int) bool {
-		return home == s && m.place(map[bool]int{false: r, true: c}[m.columns]) < 0
-	})
+		if w.target(*ref, home) == s {
+			m.follow(ref, row)
+		}
+	}
+	leaving := func(home *Sheet, r, c int) bool {
+		return home == s && (m.columns && m.place(c) < 0 || !m.columns && m.place(r) < 0)
+	}
+	if err := w.redirect(follow, leaving); err != nil {
+		return err
+	}
+	s.changed, s.moved = true, m.added < s.width()
 	if m.columns {
 		for r := range s.rows {
 			s.rows[r].cells = rearranged(s.rows[r].cells, m)
@@ -115,7 +119,6 @@ func (m move) apply() error {
 	if w.parts != nil {
 		m.applyToParts()
 	}
-	s.changed, s.moved = true, m.added < 0
 	return nil
 }
 
@@ -136,7 +139,7 @@ func rearranged[T any](items []T, m move) []T {
 
 // redirect changes the references of the cells that are not leaving.
 // A formula that would lose what it reads gives way to its value, so that removing a column breaks no other.
-func (w *Workbook) redirect(change func(ref *reference, home *Sheet, row int), leaving func(home *Sheet, r, c int) bool) {
+func (w *Workbook) redirect(change func(ref *reference, home *Sheet, row int), leaving func(home *Sheet, r, c int) bool) (err error) {
 	frozen, first := 0, ""
 	w.formulas(func(s *Sheet, r, c int, cell *Cell) {
 		if leaving(s, r, c) {
@@ -152,7 +155,9 @@ func (w *Workbook) redirect(change func(ref *reference, home *Sheet, row int), l
 			rewrite(expanded, follow)
 		}
 		s.changed = s.changed || lost || formula != cell.Formula
-		if cell.Formula = formula; lost && cell.Kind != Empty {
+		if cell.Formula = formula; lost && cell.Kind == Empty {
+			err = invalid("The formula in %s!%s reads what would be removed, and has no value to keep until a spreadsheet program opens it.", s.Name, Address(r, c))
+		} else if lost {
 			*cell = Cell{Kind: cell.Kind, Value: cell.Value, style: cell.style}
 			if frozen++; frozen == 1 {
 				first = s.Name + "!" + Address(r, c)
@@ -162,6 +167,7 @@ func (w *Workbook) redirect(change func(ref *reference, home *Sheet, row int), l
 	if frozen > 0 {
 		w.note("%d formulas read what was removed, and now hold their last values instead. The first was in %s.", frozen, first)
 	}
+	return err
 }
 
 // check refuses to tear apart an array formula, to leave nothing of a table, and to sort merged rows.

@@ -7,6 +7,7 @@ package sheet
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -21,6 +22,7 @@ import (
 const (
 	// MaxCells also counts the gaps in a row, and one more for each row.
 	MaxCells   = 10_000_000
+	maxArea    = 4 * MaxCells
 	maxSheets  = 1000
 	maxRows    = excelize.TotalRows
 	maxColumns = excelize.MaxColumns
@@ -108,6 +110,9 @@ func Read(name string, content []byte) (*Workbook, error) {
 	switch {
 	case bytes.HasPrefix(content, []byte("PK\x03\x04")):
 		w, err := readXLSX(content)
+		if err == nil {
+			err = w.checkArea()
+		}
 		if err != nil {
 			return nil, unreadable(err)
 		}
@@ -142,7 +147,7 @@ func (w *Workbook) Bytes(format Format) ([]byte, error) {
 	if format != XLSX {
 		return w.Sheets[0].Bytes(format)
 	}
-	if err := w.toXLSX(); err != nil {
+	if err := cmp.Or(w.checkArea(), w.toXLSX()); err != nil {
 		return nil, err
 	}
 	w.settle()
@@ -223,6 +228,18 @@ func (s *Sheet) at(r, column int) (*Cell, error) {
 		return nil, errTooLarge
 	}
 	return &(*cells)[column], nil
+}
+
+// checkArea bounds the work that goes over every column of every row, filled or not.
+func (w *Workbook) checkArea() error {
+	area := 0
+	for _, s := range w.Sheets {
+		if area += s.width() * s.height(); area > maxArea {
+			return problem.New(problem.TooLarge, errTooLarge.Code, "The sheet %q reaches to %s, and a workbook can span 40 million cells. Clear any stray cells, or split it.",
+				s.Name, Address(s.height()-1, s.width()-1))
+		}
+	}
+	return nil
 }
 
 // height leaves out the rows at the end that have only a format.

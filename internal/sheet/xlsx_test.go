@@ -102,6 +102,10 @@ func TestAFormulaKeepsItsValueWhenWhatItReadsIsRemoved(t *testing.T) {
 		equal(t, name+" has something of the sheet", strings.Contains(text, "Secret") || strings.Contains(text, "table1"), false)
 	}
 	refused(t, w.Sheets[0].Remove(), "needs one sheet")
+
+	w = csv("A\n2\n")
+	check(t, w.Sheets[0].Write(1, 1, [][]any{{sheet.Formula("ROMAN(A2)")}}))
+	refused(t, table(w).RemoveColumns([]int{0}), "Sheet1!B2 reads what would be removed")
 }
 
 func TestNewCellsHaveTheirKind(t *testing.T) {

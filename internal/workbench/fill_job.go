@@ -181,6 +181,6 @@ func (j *job) ask(ctx context.Context, batch []question) error {
 // forget drops the answers once they are in the workbook, so that filling again asks anew.
 func (j *job) forget(ctx context.Context) {
 	if _, err := j.DB.Exec(ctx, `DELETE FROM sheet_answers WHERE job = $1 AND input = ANY ($2)`, j.id, slices.Collect(maps.Keys(j.answers))); err != nil {
-		slog.Warn("a filled column's answers stay until their conversation is deleted", "call", j.call.ID, "error", err)
+		slog.WarnContext(ctx, "a filled column's answers stay until their conversation is deleted", "call", j.call.ID, "error", err)
 	}
 }

@@ -33,8 +33,8 @@ type Bench struct {
 	Budgets       *budget.Budgets
 }
 
-// largeFile is the size from which a workbook takes so much memory that a process opens only cap(large) at a time.
-const largeFile = 1 << 20
+// largeFile is the size from which a workbook can take so much memory that a process opens only cap(large) at a time.
+const largeFile = 100 << 10
 
 var large = make(chan struct{}, 2)
 

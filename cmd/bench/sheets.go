@@ -1,0 +1,186 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"mime/multipart"
+	"net/http"
+	"strings"
+	"time"
+
+	"planchat/internal/sheet"
+)
+
+// sheetCalls are one job on a workbook. Each opens it, and all but the first and last save it.
+var sheetCalls = []struct{ label, call string }{
+	{"Describe", `sheet_describe`},
+	{"Remove duplicates", `sheet_remove_duplicates {"columns":["Code"]}`},
+	{"Sort", `sheet_sort {"by":[{"column":"Code","descending":true}]}`},
+	{"Add a column of formulas", `sheet_write {"column":"Sum","value":"=D2*E2","formulas":true}`},
+	{"Fill a column by the model", `sheet_fill {"column":"Label","instruction":"L{Code}","from":["Code"]}`},
+	{"Download", `sheet_download`},
+}
+
+// measureSheets gives each size a server of its own, so that one's memory is not the other's.
+func measureSheets(ctx context.Context, _ *installation, opts options) error {
+	for _, rows := range []int{opts.rows / 10, opts.rows} {
+		site := &installation{}
+		err := site.start(ctx, opts)
+		if err == nil {
+			err = measureSheet(ctx, site, rows)
+		}
+		if site.stop(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// orderBook has eight columns, and every tenth row repeats the code before it.
+func orderBook(rows int) ([]byte, error) {
+	cells := [][]any{{"Code", "Customer", "City", "Price", "Count", "Day", "Paid", "Note"}}
+	for n := range rows {
+		code := n - n%10/9
+		cells = append(cells, []any{
+			fmt.Sprintf("%08d", code), fmt.Sprint("Customer ", n*7919%rows), fmt.Sprint("City ", n%300), float64(n%9973) / 8, n%7 + 1,
+			time.Date(2024, 1, 1+n%365, 0, 0, 0, 0, time.UTC), n%3 == 0, fmt.Sprint("The note of order ", n),
+		})
+	}
+	book, err := sheet.FromRows(sheet.Rows{Cells: cells})
+	if err != nil {
+		return nil, err
+	}
+	return book.Bytes(sheet.XLSX)
+}
+
+func measureSheet(ctx context.Context, site *installation, rows int) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	content, err := orderBook(rows)
+	if err != nil {
+		return err
+	}
+	u, err := site.newUser(ctx)
+	if err != nil {
+		return err
+	}
+	chat, err := u.newChat(ctx)
+	if err != nil {
+		return err
+	}
+	heading("An xlsx file of %d rows and 8 columns (%.1f MB)", rows, float64(len(content))/1e6)
+	idle, start := peakOf(site.pid), time.Now()
+	id, err := u.attach(ctx, "orders.xlsx", content)
+	if err != nil {
+		return err
+	}
+	row("Upload and read", "%.2f s", time.Since(start).Seconds())
+	attached, downloadID := []string{id}, ""
+	for _, step := range sheetCalls {
+		began := time.Now()
+		if downloadID, err = u.useTool(ctx, chat, step.call, attached); err != nil {
+			return err
+		}
+		attached = []string{}
+		row(step.label, "%.2f s", time.Since(began).Seconds())
+	}
+	row("In all", "%.1f s", time.Since(start).Seconds())
+	if canWatchProcesses {
+		row("Growth of planchat's peak memory", "%d MiB", (peakOf(site.pid)-idle)>>10)
+	}
+	edited, err := site.fetch(ctx, "/api/v1/files/"+downloadID+"/content", u.header)
+	if err != nil {
+		return err
+	}
+	return checkSheet(content, edited, rows)
+}
+
+// peakOf is the most memory that one process has had, in KiB.
+func peakOf(pid int) (peak int) {
+	_, rest, _ := strings.Cut(procFile(pid, "status"), "VmHWM:")
+	_, _ = fmt.Sscan(rest, &peak) // Without /proc, no figure is shown.
+	return peak
+}
+
+func checkSheet(original, edited []byte, rows int) error {
+	start := time.Now()
+	before, err := sheet.Read("", original)
+	after, other := sheet.Read("", edited)
+	if err := errors.Join(err, other); err != nil {
+		return err
+	}
+	diff := sheet.Compare(before, after, 200).Sheets[0]
+	row("Read both and compare them, as a review does", "%.2f s", time.Since(start).Seconds())
+	left := rows - rows/10
+	if diff.RowsRemoved != rows/10 || diff.RowsAdded != 0 || diff.CellsChanged != 2*left {
+		return fmt.Errorf("%d rows were removed, %d added and %d cells changed", diff.RowsRemoved, diff.RowsAdded, diff.CellsChanged)
+	}
+	for r, s := 1, after.Sheets[0]; r <= left; r++ {
+		if code := s.Cell(r, 0).Value; s.Cell(r, 9).Value != "L"+code || s.Cell(r, 8).Kind != sheet.Number || code >= s.Cell(r-1, 0).Value {
+			return fmt.Errorf("row %d has the code %q, the sum %q and the label %q", r+1, code, s.Cell(r, 8).Value, s.Cell(r, 9).Value)
+		}
+	}
+	return nil
+}
+
+func (u *user) attach(ctx context.Context, name string, content []byte) (string, error) {
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	field, _ := form.CreateFormFile("file", name) // A buffer takes every write.
+	_, err := field.Write(content)
+	if err := errors.Join(err, form.Close()); err != nil {
+		return "", err
+	}
+	header := u.header.Clone()
+	header.Set("Content-Type", form.FormDataContentType())
+	response, err := u.site.open(ctx, http.MethodPost, "/api/v1/files", header, &body)
+	if err != nil {
+		return "", err
+	}
+	defer response.Close()
+	var file struct{ ID string }
+	err = json.NewDecoder(response).Decode(&file)
+	return file.ID, err
+}
+
+// useTool has the model make one call that must succeed, and returns the id of the file that it gave, if any.
+func (u *user) useTool(ctx context.Context, chat, call string, fileIDs []string) (fileID string, err error) {
+	if err := u.call(ctx, http.MethodPost, chat, map[string]any{"text": "[[call]] " + call, "file_ids": fileIDs}, nil); err != nil {
+		return "", err
+	}
+	for next, open, timeout := (event{}), true, time.After(5*patience); !next.finished; {
+		select {
+		case next, open = <-u.events:
+		case <-timeout:
+			open = false
+		}
+		if !open {
+			return "", fmt.Errorf("%s did not end", call)
+		}
+	}
+	var page struct {
+		Items []struct {
+			Parts []struct {
+				Text string
+				Call struct {
+					Status string
+					Files  []struct{ ID string }
+				}
+			}
+		}
+	}
+	if err := u.call(ctx, http.MethodGet, chat+"?limit=1", nil, &page); err != nil {
+		return "", err
+	}
+	parts := page.Items[0].Parts
+	if len(parts) == 0 || parts[0].Call.Status != "done" {
+		return "", fmt.Errorf("%s gave %+v", call, parts)
+	}
+	for _, file := range parts[0].Call.Files {
+		fileID = file.ID
+	}
+	return fileID, nil
+}
