@@ -87,7 +87,7 @@ test-browser: bin/planchat bin/demo bin/testidp
 	scripts/ensure-browser
 	cd web && npm run test:browser
 
-test-interop: bin/planchat $(PEERS) ## Test with real MCP and OpenID servers, nginx, Temporal, Mailpit and SeaweedFS (the last four must be on the PATH)
+test-interop: bin/planchat $(PEERS) ## Test with real MCP and OpenID servers, nginx, Temporal, Mailpit, SeaweedFS and LibreOffice (the last five must be on the PATH)
 	scripts/with-services go test -vet=off -count=1 -tags interop $(GO_TEST_FLAGS) ./test/interop
 	scripts/ensure-browser
 	cd web && npm run test:browser -- --config playwright.interop.config.ts

@@ -191,6 +191,27 @@ func TestFillingAColumn(t *testing.T) {
 	})
 }
 
+func TestWorkersFillOneWorkbookSideBySide(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t)
+	delegate := scripted.Delegating(func(task string, request scripted.Request) scripted.Reply {
+		if request.FollowsCalls() {
+			return scripted.Say(request.Results()...)
+		}
+		return scripted.Call("sheet_fill", fmt.Sprintf(`{"column":%q,"instruction":"%[1]s{N}","from":["N"]}`, task))
+	}, "left", "right")
+	d.Model.Answer(func(request scripted.Request) scripted.Reply {
+		if batch, ok := request.Batch(); ok {
+			return batch.Echo()
+		}
+		return delegate(request)
+	})
+	d.events.WaitFinished(d.chat.Send("Go", attaching(d.ada.Upload("n.csv", numbers(2)))).ReplyID)
+	d.events.WaitIdle(d.chat)
+	d.turn(scripted.Call("sheet_read", `{"columns":["left","right"]}`))
+	apptest.Contains(t, "the rows", d.lastResult(), `3: ["left2","right2"]`)
+}
+
 func TestAFillStopsAtTheUsersBudget(t *testing.T) {
 	t.Parallel()
 	d := openDesk(t, tokensPerHour(12_000))

@@ -58,10 +58,11 @@ func (w *Workbook) outdate() {
 	for pass, news := 0, true; news; pass++ {
 		news = false
 		w.formulas(func(s *Sheet, r, c int, cell *Cell) {
-			if cell.Kind == Empty || !w.readsChanges(w.expand(cell.Formula, s, r, c), s) {
+			// One that has no value at first may just have lost it.
+			if cell.Kind == Empty && pass > 0 || cell.Kind != Empty && !w.readsChanges(w.expand(cell.Formula, s, r, c), s) {
 				return
 			}
-			cell.Kind, cell.Value, cell.stored = Empty, "", ""
+			cell.dropValue()
 			if pass < exactPasses {
 				news = s.touch(span{r, r}, c) || news
 			} else {
@@ -70,6 +71,8 @@ func (w *Workbook) outdate() {
 		})
 	}
 }
+
+func (c *Cell) dropValue() { c.Kind, c.Value, c.stored = Empty, "", "" }
 
 func (w *Workbook) readsChanges(formula string, home *Sheet) bool {
 	if strings.Contains(formula, "INDIRECT(") || strings.Contains(formula, "OFFSET(") || home.moved && (strings.Contains(formula, "ROW(") || strings.Contains(formula, "COLUMN(")) {
@@ -85,8 +88,7 @@ func (w *Workbook) readsChanges(formula string, home *Sheet) bool {
 				return true
 			}
 		}
-		// A single cell was followed to its new place.
-		return s.moved && ref.from != ref.to
+		return false
 	})
 }
 

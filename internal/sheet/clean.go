@@ -1,8 +1,11 @@
 package sheet
 
 import (
+	"cmp"
 	"regexp"
+	"strconv"
 	"strings"
+	"time"
 )
 
 // Rewrite changes the text in a column, but no formula, and returns how many cells that changed.
@@ -41,6 +44,8 @@ func (t *Table) Convert(column int, to Kind) (changed int, failed []int, err err
 			continue
 		case to == Text || cell.Kind == to:
 			value = Cell{Kind: to, Value: cell.Value}
+		case to == Date && t.book.dateIn(cell.Value).Kind == Date:
+			value = t.book.dateIn(cell.Value)
 		case reading.kind != to:
 			failed = append(failed, r)
 			continue
@@ -62,6 +67,17 @@ func (t *Table) Convert(column int, to Kind) (changed int, failed []int, err err
 	}
 	delete(t.read, column)
 	return changed, failed, nil
+}
+
+// dateIn reads 20240131, or a date that lost its format and shows as a number of days, such as 45322.
+func (w *Workbook) dateIn(digits string) Cell {
+	if moment, err := time.Parse("20060102", digits); err == nil && moment.Year() >= 1000 {
+		return dateCell(moment)
+	}
+	if days, _ := strconv.Atoi(digits); len(digits) == 5 && days >= 10_000 {
+		return dateCell(cmp.Or(w.parts, &parts{}).epoch().AddDate(0, 0, days))
+	}
+	return Cell{}
 }
 
 var plainFormat = regexp.MustCompile(`^(?:[€$£¥]? ?[#,]*0+(?:\.0*#*)? ?[%€$£¥]?|(?:(?:y{2,4}|m{1,4}|d{1,4}|hh?|ss?)[-/.:, ]{0,2})+)$`)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -133,6 +134,7 @@ func (w *Workbook) readRecords(text string, lazy bool) (*Sheet, error) {
 // inferKinds makes numbers and dates of what can be nothing else, in the columns that mostly hold them.
 func (s *Sheet) inferKinds() Spelling {
 	t := s.Table()
+	t.Rows = slices.Concat(t.Rows, t.Totals)
 	for c := range t.Names {
 		spelling, filled, readable := t.spellingOf(c), 0, 0
 		readings := t.readings(c)

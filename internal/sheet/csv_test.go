@@ -32,6 +32,7 @@ func TestFilesAsPeopleSaveThemReadLikeCleanOnes(t *testing.T) {
 	}
 	equal(t, "one column of decimals", csv("Price\n1,5\n2,25\n3\n").Text(), "Price\n1.5\n2.25\n3\n")
 	equal(t, "padded, with no quotes", csv("Name, City\nAda, Bonn\n").Text(), "Name\tCity\nAda\tBonn\n")
+	equal(t, "other digits and spaces", csv("N;M\n１２．５;1\u00a0200\n").Text(), "N\tM\n12.5\t1200\n")
 	equal(t, "inches", csv("Item,Count\n24\" monitor,2\n").Text(), "Item\tCount\n24\" monitor\t2\n")
 }
 

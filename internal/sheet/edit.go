@@ -267,7 +267,10 @@ func (s *Sheet) Remove() error {
 		return invalid("A workbook needs one sheet that is not hidden.")
 	}
 	w.settle()
-	lose := func(ref *reference, home *Sheet, _ int) { ref.lost = w.target(*ref, home) == s }
+	lose := func(ref *reference, home *Sheet, _ int) bool {
+		ref.lost = w.target(*ref, home) == s
+		return ref.lost
+	}
 	if err := w.redirect(lose, func(home *Sheet, _, _ int) bool { return home == s }); err != nil {
 		return err
 	}

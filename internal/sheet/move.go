@@ -88,19 +88,44 @@ func (m move) follow(ref *reference, own int) {
 	}
 }
 
+func (m move) along(ref reference) span {
+	if m.columns {
+		return ref.columns()
+	}
+	return ref.rows()
+}
+
+// disturbed spans those that are removed or reordered. A new column disturbs only a range that reaches across it.
+func (m move) disturbed() span {
+	if m.added >= 0 {
+		return span{m.added, m.added - 1}
+	}
+	disturbed := span{maxRows, -1}
+	for i, place := range m.to {
+		if place < 0 || m.sorts && place != i {
+			disturbed = span{min(disturbed.first, i), i}
+		}
+	}
+	return disturbed
+}
+
 func (m move) apply() error {
 	if err := m.check(); err != nil {
 		return err
 	}
 	s, w := m.sheet, m.sheet.book
 	w.settle()
-	follow := func(ref *reference, home *Sheet, row int) {
-		if home != s {
+	disturbed := m.disturbed()
+	follow := func(ref *reference, home *Sheet, row int) (outdates bool) {
+		if w.target(*ref, home) != s {
+			return false
+		} else if home != s {
 			row = -1
 		}
-		if w.target(*ref, home) == s {
-			m.follow(ref, row)
-		}
+		before := m.along(*ref)
+		m.follow(ref, row)
+		after := m.along(*ref)
+		return (before.first < before.last || after.first < after.last) && before.first <= disturbed.last && disturbed.first <= before.last
 	}
 	leaving := func(home *Sheet, r, c int) bool {
 		return home == s && (m.columns && m.place(c) < 0 || !m.columns && m.place(r) < 0)
@@ -108,7 +133,7 @@ func (m move) apply() error {
 	if err := w.redirect(follow, leaving); err != nil {
 		return err
 	}
-	s.changed, s.moved = true, m.added < s.width()
+	s.changed, s.moved = true, true
 	if m.columns {
 		for r := range s.rows {
 			s.rows[r].cells = rearranged(s.rows[r].cells, m)
@@ -139,22 +164,22 @@ func rearranged[T any](items []T, m move) []T {
 
 // redirect changes the references of the cells that are not leaving.
 // A formula that would lose what it reads gives way to its value, so that removing a column breaks no other.
-func (w *Workbook) redirect(change func(ref *reference, home *Sheet, row int), leaving func(home *Sheet, r, c int) bool) (err error) {
+func (w *Workbook) redirect(change func(ref *reference, home *Sheet, row int) (outdates bool), leaving func(home *Sheet, r, c int) bool) (err error) {
 	frozen, first := 0, ""
 	w.formulas(func(s *Sheet, r, c int, cell *Cell) {
 		if leaving(s, r, c) {
 			return
 		}
-		lost := false
+		lost, outdated := false, false
 		follow := func(ref *reference) {
-			change(ref, s, r)
+			outdated = change(ref, s, r) || outdated
 			lost = lost || ref.lost
 		}
 		formula := rewrite(cell.Formula, follow)
 		if expanded := w.expand(cell.Formula, s, r, c); expanded != cell.Formula {
 			rewrite(expanded, follow)
 		}
-		s.changed = s.changed || lost || formula != cell.Formula
+		s.changed = s.changed || lost || outdated || formula != cell.Formula
 		if cell.Formula = formula; lost && cell.Kind == Empty {
 			err = invalid("The formula in %s!%s reads what would be removed, and has no value to keep until a spreadsheet program opens it.", s.Name, Address(r, c))
 		} else if lost {
@@ -162,6 +187,8 @@ func (w *Workbook) redirect(change func(ref *reference, home *Sheet, row int), l
 			if frozen++; frozen == 1 {
 				first = s.Name + "!" + Address(r, c)
 			}
+		} else if outdated {
+			cell.dropValue()
 		}
 	})
 	if frozen > 0 {

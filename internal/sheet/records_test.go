@@ -49,6 +49,18 @@ func TestSortOrder(t *testing.T) {
 	}
 }
 
+func TestATotalStaysAtTheEnd(t *testing.T) {
+	for before, after := range map[string]string{
+		"Name,N\nZoe,1\nAda,2\nTotal,3\n":            "Name,N\nAda,2\nZoe,1\nTotal,3\n",
+		"Name,N,City\nZoe,1,a\nAda,2,b\nSumme:,9,\n": "Name,N,City\nAda,2,b\nZoe,1,a\nSumme:,9,\n",
+		"Name,N\nZoe,1\nAda,2\nTotal,7\n":            "Name,N\nAda,2\nTotal,7\nZoe,1\n",
+	} {
+		w := csv(before)
+		check(t, table(w).Sort([]sheet.SortKey{{Column: "Name"}}))
+		equal(t, "sorted", saved(w), after)
+	}
+}
+
 func TestDuplicates(t *testing.T) {
 	records := table(csv("Mail,N\na@x.test,1\n A@X.test,1.0\n,2\n,3\na@x.test,1\n"))
 	equal(t, "by one column", fmt.Sprint(records.Duplicates([]int{0}, false, false)), "[2 5]")
@@ -63,6 +75,10 @@ func TestConvertingNamesWhatItCannotRead(t *testing.T) {
 	changed, failed, err = table(w).Convert(2, sheet.Date)
 	equal(t, "dates", fmt.Sprint(changed, failed, err), "3 [] <nil>")
 	equal(t, "the file", saved(w), "Name;Owes;Since;Room\nzoe;1200,50;2024-01-31 09:30:00;A10\nÄrmel;;2024-02-01;A9\n\" Bob \";80;2023-12-15;A9\nbob;n/a;;A2\n")
+
+	w = csv("Day\n45322\n20240131\n7\n")
+	_, failed, err = table(w).Convert(0, sheet.Date)
+	equal(t, "dates that are numbers", fmt.Sprint(saved(w), failed, err), "Day\n2024-01-31\n2024-01-31\n7\n[3] <nil>")
 }
 
 func TestASampleSpansTheSheetAndKeepsItsFrame(t *testing.T) {

@@ -8,6 +8,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+
+	"golang.org/x/text/width"
 )
 
 // Spelling says how to read text that could be read in two ways. What is left empty is unknown.
@@ -50,9 +53,10 @@ type reading struct {
 }
 
 func read(text string) reading {
-	if text = strings.TrimSpace(text); len(text) > 40 || !strings.ContainsAny(text, "0123456789") {
+	if text = strings.TrimSpace(text); len(text) > 60 || !strings.ContainsFunc(text, unicode.IsDigit) {
 		return reading{}
 	}
+	text = width.Fold.String(text)
 	// Most numbers are plain, and need no pattern.
 	if whole, fraction, _ := strings.Cut(text, "."); isDigits(whole) && whole[0] != '0' && len(whole) <= maxDigits {
 		if whole == text {
@@ -126,6 +130,8 @@ func readNumber(text string) reading {
 		number, _ := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 		return reading{kind: Number, first: decimal(number), second: decimal(number)}
 	}
+	// Without a fraction, 123 456 789 may as well be a phone number. Programs group digits with other spaces.
+	spaced := strings.Contains(text, " ") && !strings.ContainsAny(text, ".,")
 	text = spaces.Replace(text)
 	bare, sign := text, ""
 	if strings.Trim(text, "-0123456789.,") != "" {
@@ -133,8 +139,7 @@ func readNumber(text string) reading {
 	} else if strings.Count(text, ".") == 3 && net.ParseIP(text) != nil {
 		return reading{}
 	}
-	// Without a fraction, 123 456 789 may as well be a phone number.
-	adorned := bare != text || strings.Contains(bare, " ") && !strings.ContainsAny(bare, ".,")
+	adorned := bare != text || spaced
 	switch {
 	case strings.HasPrefix(bare, "-"):
 		bare, sign = bare[1:], "-"

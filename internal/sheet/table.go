@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -43,7 +44,7 @@ func (s *Sheet) TableAt(header, last int) *Table {
 	// Tax or a note may follow the first row of totals.
 	const maxTotals = 8
 	for i := max(2, len(t.Rows)-maxTotals); i < len(t.Rows); i++ {
-		if s.sumsUp(t.Rows[i]) && !s.sumsUp(t.Rows[i-1]) && !s.sumsUp(t.Rows[1]) {
+		if s.sumsUp(t.Rows[i]) && !s.sumsUp(t.Rows[i-1]) && !s.sumsUp(t.Rows[1]) || s.saysTotal(t.Rows[i], t.Rows[:i]) {
 			t.Rows, t.Totals = t.Rows[:i], t.Rows[i:]
 		}
 	}
@@ -61,18 +62,42 @@ func (s *Sheet) sumsUp(r int) (sums bool) {
 	return sums
 }
 
+var totalLabels = []string{"total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "gesamtsumme", "insgesamt", "zwischensumme"}
+
+// saysTotal reports whether a row is labelled as a total, and is emptier than the one above or does add up. Total is also a company.
+func (s *Sheet) saysTotal(r int, above []int) bool {
+	cells := s.rows[r].cells
+	label := cells[slices.IndexFunc(cells, func(cell Cell) bool { return !cell.Blank() })].Value
+	if !slices.Contains(totalLabels, strings.TrimSuffix(folded(label), ":")) {
+		return false
+	}
+	for c, cell := range cells {
+		sum := 0.0
+		for _, other := range above {
+			sum += s.Cell(other, c).number()
+		}
+		if cell.Kind == Number && math.Abs(cell.number()-sum) < 0.01 {
+			return true
+		}
+	}
+	return s.rows[r].filled() < s.rows[above[len(above)-1]].filled()
+}
+
+func (r row) filled() (count int) {
+	for _, cell := range r.cells {
+		if !cell.Blank() {
+			count++
+		}
+	}
+	return count
+}
+
 // headerRow is the first that is more than half as full as the fullest near the top, and is not a line such as "Date: 1 May".
 func (s *Sheet) headerRow() int {
 	const near = 50
 	var rows, filled []int
 	for r := 0; r < len(s.rows) && len(rows) < near; r++ {
-		count := 0
-		for _, cell := range s.rows[r].cells {
-			if !cell.Blank() {
-				count++
-			}
-		}
-		if count > 0 {
+		if count := s.rows[r].filled(); count > 0 {
 			rows, filled = append(rows, r), append(filled, count)
 		}
 	}

@@ -90,6 +90,17 @@ func TestWhatRefersToCellsFollowsWhenRowsAndColumnsChange(t *testing.T) {
 	}
 }
 
+func TestARunningTotalRunsOnAfterASortAndARemoval(t *testing.T) {
+	w := csv("N\n3\n1\n2\n")
+	records := table(w)
+	check(t, records.AddColumn("So far", 1), records.Fill(records.Rows, 1, must(sheet.CellOf(sheet.Formula("SUM($A$2:A2)")))),
+		records.AddColumn("Share", 2), records.Fill(records.Rows, 2, must(sheet.CellOf(sheet.Formula("ROUND(B2/SUM(A:A),1)")))),
+		table(w).Sort([]sheet.SortKey{{Column: "N"}}))
+	equal(t, "sorted", w.Text(), "N\tSo far\tShare\n1\t1\t0.2\n2\t3\t0.5\n3\t6\t1\n")
+	check(t, w.Sheets[0].RemoveRows([]int{1}))
+	equal(t, "without the first", w.Text(), "N\tSo far\tShare\n2\t2\t0.4\n3\t5\t1\n")
+}
+
 func TestAFormulaKeepsItsValueWhenWhatItReadsIsRemoved(t *testing.T) {
 	w := must(sheet.Read("a.xlsx", orders(t)))
 	check(t, table(w).RemoveColumns([]int{3}))

@@ -3,6 +3,8 @@ package workbench
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"planchat/internal/sheet"
 	"planchat/internal/tool"
@@ -124,21 +126,25 @@ func removeDuplicates(d *desk, in deduplication) (string, error) {
 }
 
 func removeRows(t *sheet.Table, rows []int) (string, error) {
-	return fmt.Sprintf("Removed %d rows%s. %d records are left.", len(rows), rowList(rows), len(t.Others(rows))), t.RemoveRows(rows)
+	result := fmt.Sprintf("Removed %d rows%s. %d records are left.", len(rows), rowList(rows), len(t.Others(rows)))
+	if len(rows) > 0 && len(t.Totals) > 0 {
+		result += " Any totals that are not formulas are now out of date."
+	}
+	return result, t.RemoveRows(rows)
 }
 
 // rowList names the first of some rows, in brackets.
 func rowList(rows []int) string {
 	const shown = 20
-	list := ""
-	for i, r := range rows[:min(len(rows), shown)] {
-		list += map[bool]string{true: " (", false: ", "}[i == 0] + fmt.Sprint(r+1)
+	if len(rows) == 0 {
+		return ""
 	}
-	switch {
-	case len(rows) > shown:
-		return list + ", …)"
-	case len(rows) > 0:
-		return list + ")"
+	var numbers []string
+	for _, r := range rows[:min(len(rows), shown)] {
+		numbers = append(numbers, strconv.Itoa(r+1))
 	}
-	return ""
+	if len(rows) > shown {
+		numbers = append(numbers, "…")
+	}
+	return " (" + strings.Join(numbers, ", ") + ")"
 }
