@@ -21,7 +21,12 @@ const (
 	// effort bounds one calculation, in cells read. A formula counts as its length and perFormula more.
 	effort     = 10_000_000
 	perFormula = 20
-	maxDepth   = 1000
+	// rangeEffort bounds the cells read in ranges, apart from that, since a lookup in every row grows with the square.
+	// One that is tested against a criterion counts perCriterion times.
+	rangeEffort  = 1_000_000
+	perCriterion = 5
+	smallRange   = 20
+	maxDepth     = 1000
 	// exactPasses is how often changes are traced row by row. After that they count for their whole column, so that tracing ends.
 	exactPasses = 4
 )
@@ -46,7 +51,7 @@ func (w *Workbook) calculate() {
 	} else if w.calculated {
 		return
 	}
-	c := calculator{book: w, left: effort, tried: map[*Cell]bool{}, loaded: map[*Sheet]map[int]bool{}}
+	c := calculator{book: w, left: effort, leftForRanges: rangeEffort, tried: map[*Cell]bool{}, loaded: map[*Sheet]map[int]bool{}}
 	w.formulas(func(s *Sheet, r, column int, _ *Cell) { c.value(s, r, column, 0) })
 	for _, s := range w.Sheets {
 		s.written, s.moved = nil, false
@@ -98,7 +103,8 @@ type calculator struct {
 	scratch *excelize.File
 	loaded  map[*Sheet]map[int]bool
 	tried   map[*Cell]bool
-	left    int
+
+	left, leftForRanges int
 }
 
 // value reports whether the cell has one that can be calculated with.
@@ -113,7 +119,11 @@ func (c *calculator) value(s *Sheet, r, column, depth int) bool {
 	formula := c.book.expand(cell.Formula, s, r, column)
 	c.tried[cell], c.left = true, c.left-perFormula-len(formula)
 	ready := isCalculable(formula)
-	formula = rewrite(formula, func(ref *reference) { ready = ready && c.provide(ref, s, depth) })
+	weight := 1
+	if hasCriteria.MatchString(formula) {
+		weight = perCriterion
+	}
+	formula = rewrite(formula, func(ref *reference) { ready = ready && c.provide(ref, s, weight, depth) })
 	if !ready {
 		return false
 	}
@@ -127,6 +137,8 @@ func (c *calculator) value(s *Sheet, r, column, depth int) bool {
 	}
 	return cell.Kind != Empty && cell.Kind != Error
 }
+
+var hasCriteria = regexp.MustCompile(`[A-Z]IFS?\(`)
 
 // shortReplacement ends a SUBSTITUTE that can't make its text much longer.
 var shortReplacement = regexp.MustCompile(`, *"[^"]?" *\)`)
@@ -144,7 +156,7 @@ func isCalculable(formula string) bool {
 }
 
 // provide puts what a reference reads into the scratch workbook, and points it there.
-func (c *calculator) provide(ref *reference, home *Sheet, depth int) bool {
+func (c *calculator) provide(ref *reference, home *Sheet, weight, depth int) bool {
 	s := c.book.target(*ref, home)
 	if s == nil {
 		return false
@@ -153,12 +165,13 @@ func (c *calculator) provide(ref *reference, home *Sheet, depth int) bool {
 	if ref.from.row == whole {
 		rows.last = max(len(s.rows)-1, 1)
 	}
-	size := (rows.last - rows.first + 1) * (columns.last - columns.first + 1)
-	if size > effort/4 {
-		return false
-	}
-	if c.left -= size; c.left < 0 {
-		return false
+	if size := (rows.last - rows.first + 1) * (columns.last - columns.first + 1); size > smallRange {
+		if size*weight > c.leftForRanges {
+			return false
+		}
+		c.leftForRanges -= size * weight
+	} else {
+		c.left -= size * weight
 	}
 	for column := columns.first; column <= columns.last; column++ {
 		for r := rows.first; r <= rows.last; r++ {
