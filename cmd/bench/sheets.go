@@ -25,7 +25,7 @@ var sheetCalls = []struct{ label, call string }{
 }
 
 // measureSheets gives each size a server of its own, so that one's memory is not the other's.
-func measureSheets(ctx context.Context, _ *installation, opts options) error {
+func measureSheets(ctx context.Context, shared *installation, opts options) error {
 	for _, rows := range []int{opts.rows / 10, opts.rows} {
 		site := &installation{}
 		err := site.start(ctx, opts)
@@ -35,6 +35,7 @@ func measureSheets(ctx context.Context, _ *installation, opts options) error {
 		if site.stop(); err != nil {
 			return err
 		}
+		shared.checked.Add(int64(len(sheetCalls)))
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -50,11 +51,11 @@ func seen(t *testing.T, flat []byte) (rows []string) {
 					facts = append(facts, "<"+run.Text()+">")
 				}
 			}
-			if style := document.FindElement(fmt.Sprintf("//style[@name='%s']", cell.SelectAttrValue("style-name", "-"))); style != nil {
-				for _, look := range []string{"*[@background-color='#ffff00']", "*[@font-weight='bold']"} {
-					if style.FindElement(look) != nil {
-						facts = append(facts, strings.Split(look, "'")[1])
-					}
+			// A style that a whole column shares is the column's.
+			name := cell.SelectAttrValue("style-name", styleOfColumn(cell))
+			for _, look := range []string{"*[@background-color='#ffff00']", "*[@font-weight='bold']"} {
+				if document.FindElement(fmt.Sprintf("//style[@name='%s']/%s", name, look)) != nil {
+					facts = append(facts, strings.Split(look, "'")[1])
 				}
 			}
 			cells = append(cells, strings.Join(strings.Fields(strings.Join(facts, " ")), " "))
@@ -64,6 +65,25 @@ func seen(t *testing.T, flat []byte) (rows []string) {
 		}
 	}
 	return rows
+}
+
+func styleOfColumn(cell *etree.Element) string {
+	repeats := func(element *etree.Element) int {
+		n, _ := strconv.Atoi(element.SelectAttrValue("number-columns-repeated", "1"))
+		return n
+	}
+	before := 0
+	for _, other := range cell.Parent().ChildElements() {
+		if other.Index() < cell.Index() {
+			before += repeats(other)
+		}
+	}
+	for _, column := range cell.Parent().Parent().SelectElements("table-column") {
+		if before -= repeats(column); before < 0 {
+			return column.SelectAttrValue("default-cell-style-name", "")
+		}
+	}
+	return ""
 }
 
 func TestAWorkbookSavedByLibreOfficeKeepsItsUntouchedCells(t *testing.T) {
@@ -95,7 +115,7 @@ func TestAWorkbookSavedByLibreOfficeKeepsItsUntouchedCells(t *testing.T) {
 		"string Code bold | string Customer bold | string Price bold | string Day bold | string Twice bold | string Label bold | string Due bold",
 		"string 00007 | string =Ann | float 10 10.00 #ffff00 | date 2024-03-01 01.03.2024 | float 20 of:=[.C3]*2 20 | string =00007 | " +
 			"date 2024-03-31 of:=[.D3]+30 2024-03-31",
-		"string 00123 | string Zoë <Ltd> <Pays late> | float 1.23456 1.23 #ffff00 | date 2024-03-04 04.03.2024 | float 2.46912 of:=[.C4]*2 2.46912 | string =00123 | " +
+		"string 00123 | string <Zoë > <Ltd> Pays late | float 1.23456 1.23 #ffff00 | date 2024-03-04 04.03.2024 | float 2.46912 of:=[.C4]*2 2.46912 | string =00123 | " +
 			"date 2024-04-03 of:=[.D4]+30 2024-04-03",
 		"float 22.46912 of:=SUM([.E3:.E4]) 22.46912",
 		"float 22.46912 of:=[$'March 24'.E5] 22.46912 | float 101.5241383936 of:=SUMSQ([$'March 24'.C3:.C4]) 101.5241383936",
