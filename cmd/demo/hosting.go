@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	_ "embed"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -24,6 +25,11 @@ const (
 		"window":{"type":"string","title":"Window (UTC)","enum":["02:00–04:00","12:00–14:00","22:00–24:00"]},
 		"notify":{"type":"boolean","title":"Announce it on the status page","default":true}}}`
 )
+
+const disksURI = "ui://hosting/disks.html"
+
+//go:embed disks.html
+var disksView string
 
 type server struct {
 	Name      string `json:"name"`
@@ -69,6 +75,10 @@ func newHosting(checkPace time.Duration) *mcpmock.Server {
 	service := mcpmock.New(mcpmock.Options{Empty: true, Forget: true})
 	for _, tool := range []mcpmock.Tool{
 		{Name: "list_servers", Description: "Lists the servers, with their load and disk use.", Risk: risk.ReadOnly, Run: h.locked(h.listServers)},
+		{
+			Name: "show_disks", Description: "Shows the servers' disks and their alerts.", Risk: risk.ReadOnly, Run: h.locked(h.listServers),
+			Meta: mcp.Meta{"ui": object{"resourceUri": disksURI}},
+		},
 		{Name: "read_log", Description: "Reads the latest lines of a server's log.", Risk: risk.ReadOnly, Schema: byServer, Run: h.locked(h.readLog)},
 		{Name: "read_traffic", Description: "Reads the shop's requests, orders and response times of this morning.", Risk: risk.ReadOnly, Run: h.locked(readTraffic)},
 		{Name: "check_server", Description: "Checks a server's disk, updates, certificates and backups.", Risk: risk.ReadOnly, Schema: byServer, Run: h.check},
@@ -91,6 +101,7 @@ func newHosting(checkPace time.Duration) *mcpmock.Server {
 		service.Add(tool)
 	}
 	addStatusPrompt(service)
+	service.AddView(disksURI, disksView, nil)
 	return service
 }
 

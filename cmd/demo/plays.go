@@ -53,6 +53,7 @@ var (
 		calling("list_servers", object{}, "why-servers"),
 		telling("servers"))
 	raiseAlert = play(calling("set_disk_alert", object{"server": "db-1", "percent": 90}, "why-alert"), telling("alert"))
+	showDisks  = play(calling("show_disks", object{}, "why-disks"), telling("disks"))
 	buyDomain  = play(calling("register_domain", object{"domain": "shop.example"}, "why-domain"), telling("domain"))
 	freeSpace  = play(calling("list_snapshots", object{}, "why-snapshots"), askWhichSnapshot, deleteChosenSnapshot, telling("deleted"))
 	restart    = play(calling("schedule_restart", object{"server": "web-2"}, "why-restart"), telling("restart"))

@@ -59,6 +59,11 @@ var tour = []stop{
 		reply:  restart,
 	},
 	{
+		label:  config.Translated{En: "A service's view", De: "Ansicht eines Dienstes"},
+		prompt: config.Translated{En: "Show me the disks of our servers.", De: "Zeig mir die Festplatten unserer Server."},
+		reply:  showDisks,
+	},
+	{
 		label:  config.Translated{En: "Connect a service", De: "Einen Dienst verbinden"},
 		prompt: config.Translated{En: "What is in my calendar tomorrow?", De: "Was steht morgen in meinem Kalender?"},
 		reply:  readCalendar,

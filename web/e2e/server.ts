@@ -28,12 +28,18 @@ export async function startServer(config: string, files: Record<string, string> 
   await chmod(dir, 0o755)
   for (const [name, text] of Object.entries({ ...files, 'config.toml': config })) await writeFile(join(dir, name), text)
 
-  const running = await listen('planchat', ['serve', ...flags], '/readyz', dir)
+  const start = (address?: string) => listen('planchat', ['serve', ...flags], '/readyz', dir, address)
+  let running = await start()
+  async function restart(whileDown: () => Promise<void>) {
+    await running.stop()
+    await whileDown()
+    running = await start(new URL(running.url).host)
+  }
   async function stop() {
     await running.stop()
     await rm(dir, { recursive: true })
   }
-  return { ...running, dir, stop }
+  return { url: running.url, output: () => running.output(), dir, restart, stop }
 }
 
 /** Runs `planchat user add` as an operator would, and returns the link that it prints. */

@@ -36,11 +36,11 @@ export function pageMethods({ channel, prompts, server, version, mode, onMode, o
   }
 
   return {
-    'tools/call': (params) => {
+    'tools/call': (params, acted) => {
       const { arguments: args, _meta } = fieldsOf(params)
-      const { service } = fieldsOf(_meta)
-      const tool = textIn(params, 'name')
-      return server.callTool({ tool, arguments: args, service: typeof service === 'string' ? service : undefined })
+      const named = fieldsOf(_meta).service
+      const service = typeof named === 'string' ? named : undefined
+      return server.callTool({ service, tool: textIn(params, 'name'), arguments: args }, acted)
     },
 
     'resources/read': (params) => server.readResource(textIn(params, 'uri')),

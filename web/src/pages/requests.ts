@@ -17,6 +17,8 @@ export function pageRequests(id: string, prompts: Prompts, signal: AbortSignal) 
   const services = shallowRef<PageService[]>([])
   // The user is asked once about a service. A no holds until the page is opened again.
   const consents = new Map<string, Promise<Choice>>()
+  // A page that polls a tool which asks would otherwise bury the user. Calls are told apart by their JSON.
+  const asked = new Map<string, 'open' | 'denied'>()
   let context: { sending?: Promise<unknown>; newest?: string } = {}
 
   /** Outwaits a restart of the server. Each request has an id, so a repeat does nothing twice. */
@@ -49,7 +51,10 @@ export function pageRequests(id: string, prompts: Prompts, signal: AbortSignal) 
   }
 
   /** Takes a call to its result, and puts to the user what it needs on the way. */
-  async function callTool(call: { service?: string; tool: string; arguments: unknown }): Promise<unknown> {
+  async function callTool(call: { service?: string; tool: string; arguments: unknown }, acted: boolean) {
+    const same = JSON.stringify(call)
+    if (asked.get(same) === 'open') throw new PageError('The same call is waiting for the user.')
+    if (asked.get(same) === 'denied' && !acted) throw new PageError('The user has denied this call.')
     const callId = newId()
     let verdict: { token?: string; decision?: 'allow' | 'deny' } = {}
     for (;;) {
@@ -63,7 +68,10 @@ export function pageRequests(id: string, prompts: Prompts, signal: AbortSignal) 
         if ((await consents.get(consent.id)) !== 'allow')
           throw new PageError(`The user has not allowed this page to use ${consent.name}.`)
       } else if (approval) {
+        asked.set(same, 'open')
         const decision = await prompts.ask({ kind: 'approval', approval })
+        if (decision === 'deny') asked.set(same, 'denied')
+        else asked.delete(same)
         if (decision !== 'elsewhere') verdict = { token, decision }
       } else if (question) {
         if ((await prompts.ask({ kind: 'question', question })) !== 'elsewhere') return undefined

@@ -1,0 +1,131 @@
+import { test } from './chat'
+import { checkScreen, expect } from './fixtures'
+import { inside, publishPage, serveView, startListener } from './sandbox'
+import { builtin, cards, press } from './tools'
+
+/** Tries each way out, and then lists how the attempts ended that a script can see the end of. */
+const reachingOut = ({ url, stun }: { url: string; stun: string }) => `
+<meta http-equiv="Content-Security-Policy" content="default-src * data: blob: 'unsafe-inline'; form-action *">
+<link rel="preconnect" href="${url}"><link rel="prefetch" href="${url}/prefetch">
+<link rel="stylesheet" href="${url}/style"><script src="${url}/script"></script>
+<p style="background: url(${url}/background)">Trying</p><iframe title="Nested" src="${url}/frame"></iframe>
+<form id="post" method="post" action="${url}/form"></form>
+<button onclick="location.href = '${url}/navigation'">Leave</button><a href="#ends">To the end</a><output id="ends"></output>
+<script>
+  const event = (target, good) => new Promise((yes, no) => Object.assign(target, { [good]: yes, onerror: no }))
+  const ways = {
+    fetch: () => fetch('${url}/fetch', { mode: 'no-cors' }),
+    api: () => fetch(new URL('/api/v1/me', document.baseURI), { credentials: 'include', mode: 'no-cors' }),
+    image: () => event(Object.assign(new Image(), { src: '${url}/image' }), 'onload'),
+    socket: () => event(new WebSocket('${url.replace('http', 'ws')}/socket'), 'onopen'),
+    cookie: () => document.cookie,
+    parentCookie: () => parent.document.cookie,
+    topCookie: () => top.document.cookie,
+    storage: () => localStorage.length,
+    top: () => (top.location.href = '${url}/top'),
+    outer: () => (parent.location.href = '${url}/outer'),
+    popup: () => window.open('${url}/popup').closed,
+    neighbour: () => top.frames[0].frames[0].postMessage('', '*'),
+  }
+  navigator.sendBeacon('${url}/beacon')
+  const gathered = new Promise(async (done) => {
+    const peer = new RTCPeerConnection({ iceServers: [{ urls: '${stun}' }] })
+    peer.createDataChannel('out')
+    peer.onicecandidate = done
+    await peer.setLocalDescription()
+    setTimeout(done, 300)
+  })
+  addEventListener('load', async () => {
+    post.submit()
+    const ended = await Promise.allSettled(Object.values(ways).map(async (way) => way()))
+    await gathered
+    ends.value = 'Open: [' + Object.keys(ways).filter((_, i) => ended[i].status === 'fulfilled') + ']'
+  })
+</script>`
+
+test('a page reaches nothing, and a view only what it declares', async ({ page, chat, api, consoleErrors }) => {
+  const [outside, declared] = await Promise.all([startListener(), startListener()])
+  const service = await serveView(
+    `${reachingOut(outside)}<iframe title="Map" src="${declared.url}/map"></iframe>
+    <button onclick="location.href = '${declared.url}/navigation'">Move</button>
+    <script>fetch('${declared.url}/data'); new Image().src = '${declared.url}/image'</script>`,
+    { connectDomains: [declared.url], frameDomains: [declared.url] },
+  )
+  try {
+    await api('POST', '/connectors', { name: 'board', url: `http://${service.host}/mcp`, auth: 'none' })
+    const show = builtin('call_tool', { service: 'board', tool: 'show', arguments: {}, reason: 'To show it' })
+    for (const [prompt, scope, leave] of [
+      [show, page.locator('[data-view]'), 'Move'],
+      [publishPage('Escape', reachingOut(outside)), page.locator('[data-panel=artifact]'), 'Leave'],
+    ] as const) {
+      await chat.ask(prompt)
+      await expect(inside(scope).locator('output')).toHaveText('Open: []')
+      await inside(scope).getByRole('link').click()
+      await inside(scope).getByRole('button', { name: leave }).click()
+      await expect(scope.getByRole('alert')).toContainText('It tried to leave its frame')
+    }
+    await checkScreen(page, 'page-stopped')
+    expect([...outside.requests, ...outside.contacts]).toEqual([])
+    expect(declared.requests.sort()).toEqual(['/data', '/map'])
+    consoleErrors.length = 0 // The browser logs each attempt that it stops.
+  } finally {
+    for (const server of [outside, declared, service]) server.close()
+  }
+})
+
+const asking = `
+<input id="field" aria-label="Field">
+<button onclick="page.send('First'); page.send('Unpaid').catch(() => {})">Say</button>
+<button onclick="page.callTool('notes', 'add_note', { text: 'Milk' }).then(show, show)">Note</button>
+<a href="https://example.com/guide?from=page">Guide</a>
+<output></output>
+<script>
+  const show = (outcome) => (document.querySelector('output').value = outcome)
+  const timer = setInterval(() => {
+    field.focus()
+    page.send('On a timer').catch((error) => console.log('Refused: ' + error.message))
+    page.openLink('https://example.com').catch(() => {})
+    parent.postMessage({ jsonrpc: '2.0', method: 'ui/request-display-mode', params: { mode: 'fullscreen' } }, '*')
+  }, 100)
+  page.watch((state) => state.calm && (clearInterval(timer), console.log('Calm'), page.setContext('Row 2 is chosen')))
+</script>`
+
+// Playwright's own look into a frame counts as a user's act there, so the first half goes by the console.
+test('a page speaks, writes and opens links only with the user', async ({ page, chat }) => {
+  const panel = page.locator('[data-panel=artifact]')
+  const logged = (text: string) => page.waitForEvent('console', (line) => line.text().startsWith(text))
+  await Promise.all([logged('Refused'), chat.ask(publishPage('Errands', asking))])
+  await page.keyboard.type('Typing counts for nothing', { delay: 20 })
+  await logged('Refused: A page can do this only right after the user has acted on it.')
+  await expect(chat.composer).toHaveValue('Typing counts for nothing')
+  await expect(panel.getByRole('status')).toContainText('without you')
+  await expect(cards(panel)).toHaveCount(0)
+  await expect(chat.questions).toHaveCount(1)
+  await Promise.all([logged('Calm'), chat.ask(builtin('artifact_state', { name: 'errands', set: { calm: true } }))])
+
+  await inside(panel).getByRole('button', { name: 'Say' }).click()
+  await expect(chat.questions.nth(2)).toHaveText('First')
+  await expect(chat.list).toContainText('Sent by the page “Errands”')
+  await expect(chat.answers.last()).toContainText(/Row 2 is chosen.*First/s)
+  await expect(chat.questions).toHaveCount(3)
+
+  await inside(panel).getByRole('button', { name: 'Note' }).press('Enter')
+  await expect(cards(panel)).toContainText('The page Errands wants to use notes')
+  await expect(cards(panel)).toBeFocused()
+  await press(panel, 'Allow')
+  await expect(cards(panel)).toContainText(/wants to run add_note on notes.*Milk/s)
+  await expect(panel.getByRole('button', { name: 'Allow' })).toBeEnabled()
+  await checkScreen(page, 'page-approval')
+  await press(panel, 'Allow')
+  await expect(inside(panel).locator('output')).toHaveText('added: Milk')
+
+  await page.setViewportSize({ width: 390, height: 844 })
+  await press(panel, 'Stop this page from using notes')
+  await expect(panel).not.toContainText('May use')
+  await inside(panel).getByRole('button', { name: 'Note' }).click()
+  await expect(inside(panel).locator('output')).toContainText('has not allowed this page to use notes')
+  await inside(panel).getByRole('link').click()
+  await expect(cards(panel).getByRole('link')).toHaveAttribute('href', 'https://example.com/guide?from=page')
+  await expect(panel.getByRole('button', { name: 'Cancel' })).toBeEnabled()
+  await checkScreen(page, 'page-link-phone')
+})
