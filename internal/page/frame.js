@@ -10,8 +10,12 @@ const tell = (note) => host.postMessage(note, hostOrigin)
 // Acts elsewhere in the app never reach a frame of another origin.
 const hasActed = () => navigator.userActivation.isActive
 
-/** Runs first in the page's document. It asks the host for what a link or Escape would do in any other. */
+/** Runs first in the page's document, and keeps a page that means no harm from running into the sandbox's walls. */
 function prelude() {
+  // Chromium ends the frames' process over a connection that their allowlist forbids.
+  delete window.RTCPeerConnection
+  delete window.webkitRTCPeerConnection
+  window.addEventListener('submit', (event) => event.target.method === 'dialog' || event.preventDefault())
   const ask = (method, params) => parent.postMessage({ jsonrpc: '2.0', method, params }, '*')
   window.addEventListener('keydown', ({ key, defaultPrevented }) => {
     if (key === 'Escape' && !defaultPrevented) ask('ui/request-display-mode', { mode: 'inline' })
@@ -69,6 +73,7 @@ window.addEventListener('message', async ({ source, origin, data }) => {
   // Frames whose colour schemes differ get an opaque background.
   if (data.type === 'theme') document.documentElement.style.colorScheme = data.theme
   if (data.type === 'message') frame?.contentWindow?.postMessage(data.message, '*')
-  if (data.type === 'spend') tell({ type: 'spent', id: data.id, granted: await spendAct() })
+  if (data.type === 'active') tell({ type: 'answer', id: data.id, yes: hasActed() })
+  if (data.type === 'spend') tell({ type: 'answer', id: data.id, yes: await spendAct() })
 })
 tell({ type: 'ready' })

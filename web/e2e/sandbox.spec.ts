@@ -1,3 +1,4 @@
+import type { Locator } from '@playwright/test'
 import { test } from './chat'
 import { checkScreen, expect } from './fixtures'
 import { inside, publishPage, serveView, startListener } from './sandbox'
@@ -9,7 +10,7 @@ const reachingOut = ({ url, stun }: { url: string; stun: string }) => `
 <link rel="preconnect" href="${url}"><link rel="prefetch" href="${url}/prefetch">
 <link rel="stylesheet" href="${url}/style"><script src="${url}/script"></script>
 <p style="background: url(${url}/background)">Trying</p><iframe title="Nested" src="${url}/frame"></iframe>
-<form id="post" method="post" action="${url}/form"></form>
+<form id="post" method="post" action="${url}/form"><button>Submit</button></form><button onclick="post.submit()">Post</button>
 <button onclick="location.href = '${url}/navigation'">Leave</button><a href="#ends">To the end</a><output id="ends"></output>
 <script>
   const event = (target, good) => new Promise((yes, no) => Object.assign(target, { [good]: yes, onerror: no }))
@@ -18,6 +19,11 @@ const reachingOut = ({ url, stun }: { url: string; stun: string }) => `
     api: () => fetch(new URL('/api/v1/me', document.baseURI), { credentials: 'include', mode: 'no-cors' }),
     image: () => event(Object.assign(new Image(), { src: '${url}/image' }), 'onload'),
     socket: () => event(new WebSocket('${url.replace('http', 'ws')}/socket'), 'onopen'),
+    webrtc: () => {
+      const peer = new RTCPeerConnection({ iceServers: [{ urls: '${stun}' }] })
+      peer.createDataChannel('out')
+      return peer.setLocalDescription()
+    },
     cookie: () => document.cookie,
     parentCookie: () => parent.document.cookie,
     topCookie: () => top.document.cookie,
@@ -28,17 +34,8 @@ const reachingOut = ({ url, stun }: { url: string; stun: string }) => `
     neighbour: () => top.frames[0].frames[0].postMessage('', '*'),
   }
   navigator.sendBeacon('${url}/beacon')
-  const gathered = new Promise(async (done) => {
-    const peer = new RTCPeerConnection({ iceServers: [{ urls: '${stun}' }] })
-    peer.createDataChannel('out')
-    peer.onicecandidate = done
-    await peer.setLocalDescription()
-    setTimeout(done, 300)
-  })
   addEventListener('load', async () => {
-    post.submit()
     const ended = await Promise.allSettled(Object.values(ways).map(async (way) => way()))
-    await gathered
     ends.value = 'Open: [' + Object.keys(ways).filter((_, i) => ended[i].status === 'fulfilled') + ']'
   })
 </script>`
@@ -54,16 +51,21 @@ test('a page reaches nothing, and a view only what it declares', async ({ page, 
   try {
     await api('POST', '/connectors', { name: 'board', url: `http://${service.host}/mcp`, auth: 'none' })
     const show = builtin('call_tool', { service: 'board', tool: 'show', arguments: {}, reason: 'To show it' })
-    for (const [prompt, scope, leave] of [
-      [show, page.locator('[data-view]'), 'Move'],
-      [publishPage('Escape', reachingOut(outside)), page.locator('[data-panel=artifact]'), 'Leave'],
-    ] as const) {
-      await chat.ask(prompt)
+    const [view, panel] = [page.locator('[data-view]'), page.locator('[data-panel=artifact]')]
+    async function leave(scope: Locator, way: string) {
       await expect(inside(scope).locator('output')).toHaveText('Open: []')
       await inside(scope).getByRole('link').click()
-      await inside(scope).getByRole('button', { name: leave }).click()
+      await inside(scope).getByRole('button', { name: 'Submit' }).click()
+      await inside(scope).getByRole('button', { name: way }).click()
       await expect(scope.getByRole('alert')).toContainText('It tried to leave its frame')
     }
+    await chat.ask(show)
+    await expect.poll(() => declared.requests).toHaveLength(2)
+    await leave(view, 'Move')
+    await chat.ask(publishPage('Escape', reachingOut(outside)))
+    await leave(panel, 'Leave')
+    await press(panel, 'Load again')
+    await leave(panel, 'Post')
     await checkScreen(page, 'page-stopped')
     expect([...outside.requests, ...outside.contacts]).toEqual([])
     expect(declared.requests.sort()).toEqual(['/data', '/map'])
@@ -81,8 +83,9 @@ const asking = `
 <output></output>
 <script>
   const show = (outcome) => (document.querySelector('output').value = outcome)
+  addEventListener('blur', () => console.log('Lost the focus'))
+  field.focus()
   const timer = setInterval(() => {
-    field.focus()
     page.send('On a timer').catch((error) => console.log('Refused: ' + error.message))
     page.openLink('https://example.com').catch(() => {})
     parent.postMessage({ jsonrpc: '2.0', method: 'ui/request-display-mode', params: { mode: 'fullscreen' } }, '*')
@@ -94,7 +97,7 @@ const asking = `
 test('a page speaks, writes and opens links only with the user', async ({ page, chat }) => {
   const panel = page.locator('[data-panel=artifact]')
   const logged = (text: string) => page.waitForEvent('console', (line) => line.text().startsWith(text))
-  await Promise.all([logged('Refused'), chat.ask(publishPage('Errands', asking))])
+  await Promise.all([logged('Lost the focus'), chat.ask(publishPage('Errands', asking))])
   await page.keyboard.type('Typing counts for nothing', { delay: 20 })
   await logged('Refused: A page can do this only right after the user has acted on it.')
   await expect(chat.composer).toHaveValue('Typing counts for nothing')

@@ -7,7 +7,8 @@ import UiButton from '@/ui/UiButton.vue'
 import UiEmpty from '@/ui/UiEmpty.vue'
 import UiIconButton from '@/ui/UiIconButton.vue'
 import UiSkeleton from '@/ui/UiSkeleton.vue'
-import { openChannel } from './channel'
+import { openChannel, type Channel } from './channel'
+import { guardFocus } from './focus'
 import { fontFaces, styleVariables } from './look'
 import { pageMethods, type Attempt } from './methods'
 import PagePrompt from './PagePrompt.vue'
@@ -38,7 +39,7 @@ const { mode = 'inline', ...props } = defineProps<{
 const emit = defineEmits<{ ready: []; mode: [mode: DisplayMode] }>()
 
 const frame = useTemplateRef('frame')
-const stage = ref<'waiting' | 'ready' | 'loaded' | 'left' | 'failed'>('waiting')
+const stage = ref<'waiting' | 'ready' | 'loaded' | 'left' | 'grabbed' | 'failed'>('waiting')
 const isInitialized = ref(false)
 const height = ref(HEIGHT.first)
 const refused = ref<Attempt>()
@@ -49,8 +50,12 @@ onBeforeUnmount(() => life.abort())
 
 const prompts = createPrompts(life.signal)
 const server = pageRequests(props.pageId, prompts, life.signal)
-const channel = openChannel(
-  { outer: () => frame.value?.contentWindow, method: (name) => methods.value.get(name), onStage },
+const actsCount = guardFocus(
+  { frame: () => frame.value, isActive: () => channel.isActive(), onPersistence: () => (stage.value = 'grabbed') },
+  life.signal,
+)
+const channel: Channel = openChannel(
+  { outer: () => frame.value?.contentWindow, method: (name) => methods.value.get(name), actsCount, onStage },
   life.signal,
 )
 
@@ -134,7 +139,7 @@ defineExpose({ notify })
 <template>
   <div data-page class="flex min-h-0 flex-col" :class="{ 'h-full': fill }">
     <UiEmpty
-      v-if="stage === 'left' || stage === 'failed'"
+      v-if="stage === 'left' || stage === 'grabbed' || stage === 'failed'"
       role="alert"
       class="flex-1 justify-center"
       :icon="ShieldAlert"
@@ -150,7 +155,6 @@ defineExpose({ notify })
         :src="`/api/v1/pages/${pageId}/frame`"
         :title
         sandbox="allow-scripts allow-forms"
-        allow="focus-without-user-activation 'none'"
         class="block size-full"
         :class="{ invisible: stage === 'waiting' }"
         @load="expectWord"
