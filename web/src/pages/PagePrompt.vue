@@ -72,7 +72,9 @@ function onLinkClick({ target }: MouseEvent) {
 
         <template v-if="approval">
           <CallArguments :json="approval.arguments_text" />
-          <UiAlert v-if="approval.cause === 'repeat'" tone="warning">{{ cards('approval.repeat') }}</UiAlert>
+          <UiAlert v-if="approval.cause === 'repeat' || approval.cause === 'restored'" tone="warning">
+            {{ cards(`approval.${approval.cause}`) }}
+          </UiAlert>
           <p v-else-if="approval.cause === 'policy'" class="text-xs text-tertiary">{{ cards('approval.policy') }}</p>
         </template>
         <template v-else-if="prompt.kind === 'consent'">
