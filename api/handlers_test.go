@@ -20,7 +20,7 @@ const counter = `function onAction(name, data) {
 	if (name === 'throw') throw new Error('out of stock')
 	if (name === 'hoard') kv.set('all', 'x'.repeat(300000))
 	if (name === 'loop') for (;;);
-	if (name === 'allocate') for (const all = []; ; ) all.push('x'.repeat(1e6))
+	if (name === 'allocate') for (const all = []; ; ) all.push('x'.repeat(1000).repeat(1000))
 	if (name === 'recurse') onAction(name)
 	emit('counted', data)
 	return count

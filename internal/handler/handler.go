@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"strings"
 	"time"
 
@@ -99,17 +100,15 @@ func Run(ctx context.Context, in Input) (out Output, err error) {
 		return out, fmt.Errorf("start a handler: %w", err)
 	case exit.ExitCode() == exitTooSlow:
 		return Output{Failure: tooSlow}, nil
-	case exit.ExitCode() == exitTooBig || ranOutOfMemory(exit.Stderr):
+	case exit.ExitCode() == exitTooBig || outOfMemory.Match(exit.Stderr):
 		return Output{Failure: tooBig}, nil
 	default:
 		return out, fmt.Errorf("run a handler: %w", err)
 	}
 }
 
-// ranOutOfMemory reads the last words of Go's runtime.
-func ranOutOfMemory(stderr []byte) bool {
-	return bytes.Contains(stderr, []byte("out of memory")) || bytes.Contains(stderr, []byte("cannot allocate")) || bytes.Contains(stderr, []byte("stack overflow"))
-}
+// outOfMemory matches the last words of Go's runtime, and of its race detector.
+var outOfMemory = regexp.MustCompile(`out of memory|cannot allocate|failed to allocate|stack overflow`)
 
 // Check refuses a handler that could answer no action.
 func Check(ctx context.Context, source string) error {

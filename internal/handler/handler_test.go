@@ -71,7 +71,7 @@ func TestAFailedRunSaysWhyAndChangesNothing(t *testing.T) {
 		"returns a cycle":   {"const a = {}; a.a = a; return a", "circular"},
 		"returns too much":  {"return 'x'.repeat(300000)", "at most 256 KiB"},
 		"emits too much":    {"for (;;) emit('e')", "at most 100 events"},
-		"writes too much":   {"for (let i = 0; ; i++) kv.set('k'.repeat(1e6) + i, 1)", "too large for the store"},
+		"writes too much":   {"for (let i = 0; ; i++) kv.set('k'.repeat(1000).repeat(1000) + i, 1)", "too large for the store"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
