@@ -1,13 +1,16 @@
 package api_test
 
 import (
+	"errors"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 
 	"planchat/internal/apptest"
 	"planchat/internal/apptest/apiclient"
+	"planchat/internal/pipeline"
 )
 
 func TestATransformAgentIsCheckedAndItsRunsOutliveIt(t *testing.T) {
@@ -48,4 +51,16 @@ func TestATransformAgentIsCheckedAndItsRunsOutliveIt(t *testing.T) {
 	ada.Must(http.MethodPut, path, define("Renamed", []object{one[0], one[0]}), nil)
 	ada.Must(http.MethodDelete, path, nil, nil)
 	apptest.Equal(t, "the run", apiclient.Get[apiclient.Run](ada, run.Path()), run)
+
+	t.Log("the sweep finds a step that ended unnoticed, and retention only a run that has ended")
+	runs := pipeline.Store{DB: app.DB}
+	app.Exec(`UPDATE messages SET status = 'done', finished_at = now() - interval '1 day' WHERE conversation_id = $1`, run.Steps[0].ConversationID)
+	stalled, err := runs.Stalled(t.Context(), time.Hour)
+	apptest.Equal(t, "stalled runs", stalled, []uuid.UUID{uuid.MustParse(run.ID)})
+	ada.Must(http.MethodPost, run.Path()+"/cancel", nil, nil)
+	ada.Refused(http.StatusUnprocessableEntity, "model_without_tools", http.MethodPost, run.Path()+"/retry", object{"model": apptest.OtherModel})
+	if err := errors.Join(err, runs.DeleteOlder(t.Context(), 0)); err != nil {
+		t.Fatal(err)
+	}
+	apptest.Equal(t, "runs left", len(apiclient.Get[struct{ Items []object }](ada, "/runs?pipeline_id="+id).Items), 19)
 }
