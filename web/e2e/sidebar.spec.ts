@@ -23,7 +23,7 @@ test('a chat is marked while it is answered, and as unread until it is opened', 
   await model.release(id)
   await expect(recentChats(page)).toHaveAccessibleName('Trip to Lisbon Unread')
   await page.getByRole('button', { name: 'User menu' }).click()
-  await expect(page.getByRole('menuitem')).toHaveText(['Profile', 'Settings', 'Sign out'])
+  await expect(page.getByRole('menuitem')).toHaveText(['Profile', 'Settings', 'Keyboard shortcuts', 'Sign out'])
   await checkScreen(page, 'sidebar')
   await page.keyboard.press('Escape')
 
