@@ -3,7 +3,7 @@ import { checkScreen, expect } from './fixtures'
 import { button } from './steps'
 
 test('a search by keyboard leads to the message, on its branch', async ({ page, chat, api }) => {
-  await api('POST', '/projects', { name: 'Café guide', description: 'Places for the team trip' })
+  const project = await api('POST', '/projects', { name: 'Café guide', description: 'Places for the team trip' })
   await chat.ask('[[say]] Try the **Café Nicola**, which is 100% worth it. <b>東京</b>にもあります。')
   // Enough to put the first answer on an earlier page.
   for (let turn = 0; turn < 27; turn++) {
@@ -12,13 +12,16 @@ test('a search by keyboard leads to the message, on its branch', async ({ page, 
   await expect(chat.answers.last()).toHaveText('You said: And then 26?')
   await api('POST', `/conversations/${chat.id()}/messages`, { text: 'Another start', parent_id: null })
   await expect(chat.questions).toHaveText(['Another start'])
+  const path = `/projects/${project.id}/c/${chat.id()}`
+  await api('PATCH', `/conversations/${chat.id()}`, { project_id: project.id })
+  await expect(page).toHaveURL(path)
   await page.keyboard.press('Control+Shift+O')
   await expect(page).toHaveURL('/')
 
   const dialog = page.getByRole('dialog', { name: 'Search' })
   const input = dialog.getByRole('combobox')
   await page.keyboard.press('Control+K')
-  await expect(dialog.getByRole('group', { name: 'Recent chats' }).getByRole('option')).toHaveCount(1)
+  await expect(input).toBeFocused()
   await page.keyboard.type('CAFE')
   await expect(dialog.locator('mark')).toHaveText(['Café', 'Café', 'Café', 'Café'])
   await expect(dialog.getByRole('radio', { name: 'Messages 2' })).toBeVisible()
@@ -40,7 +43,7 @@ test('a search by keyboard leads to the message, on its branch', async ({ page, 
   await expect(linked).toContainText('Try the Café Nicola')
   await expect(linked).toBeInViewport({ ratio: 1 })
   await expect(linked).toBeFocused()
-  await expect(page).toHaveURL(/\/c\/[\w-]+$/)
+  await expect(page).toHaveURL(path)
   await checkScreen(page, 'search-hit')
   await chat.button('Scroll to the end').click()
   await expect(chat.answers.last()).toHaveText('You said: And then 26?')
@@ -66,6 +69,7 @@ test('shortcuts work and are listed, and search fits a phone in German', async (
   await page.setViewportSize({ width: 390, height: 844 })
   await button(page, 'Seitenleiste öffnen').click()
   await button(page, 'Suchen').click()
+  await expect(page.getByRole('group', { name: 'Letzte Chats' }).getByRole('option')).toHaveCount(1)
   await page.getByRole('combobox').fill('wort')
   await expect(page.getByRole('radio', { name: 'Nachrichten 2' })).toBeAttached()
   await checkScreen(page, 'search-phone')

@@ -1,6 +1,6 @@
 import { nextTick, ref, watch, type Ref } from 'vue'
 import { useRoute, useRouter } from 'vue-router'
-import { loadMarkdown } from '@/markdown/MarkdownText.vue'
+import { loadMarkdown } from '@/markdown/load'
 import { toastError } from '@/ui/toast'
 import type { Thread } from './thread'
 import type { Stretch } from './useStretch'
@@ -35,9 +35,9 @@ export function useLinkedMessage(
     wanted,
     async (id) => {
       if (typeof id !== 'string') return
-      // The link is used up, so that a reload does not switch back from a branch that was chosen since.
-      await router.replace({ query: { ...route.query, message: undefined } })
       await show(id).catch(toastError)
+      // The link is used up, so that a reload does not switch back from a branch that was chosen since.
+      if (wanted() === id) await router.replace({ query: { ...route.query, message: undefined } })
     },
     { immediate: true },
   )

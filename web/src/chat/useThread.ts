@@ -1,7 +1,7 @@
 import { onScopeDispose, shallowRef, watch } from 'vue'
 import type { Place } from '@/conversations/place'
 import { onEvent } from '@/events'
-import { loadMarkdown } from '@/markdown/MarkdownText.vue'
+import { loadMarkdown } from '@/markdown/load'
 import { Thread } from './thread'
 
 /** The thread of the conversation with this id, or a new one in `place` without, kept up to date by events. */

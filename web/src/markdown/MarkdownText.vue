@@ -1,16 +1,6 @@
-<script lang="ts">
-import { shallowRef } from 'vue'
-import type Blocks from './MarkdownBlocks.vue'
-
-const MarkdownBlocks = shallowRef<typeof Blocks>()
-
-/** Fetches the parser, which is too heavy for the first page. Text stays plain until it is here. */
-export async function loadMarkdown(): Promise<void> {
-  MarkdownBlocks.value ??= (await import('./MarkdownBlocks.vue').catch(() => undefined))?.default
-}
-</script>
-
 <script setup lang="ts">
+import { loadMarkdown, MarkdownBlocks } from './load'
+
 defineProps<{ text: string; isGrowing?: boolean }>()
 
 void loadMarkdown()

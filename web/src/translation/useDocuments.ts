@@ -37,11 +37,12 @@ export function useDocuments() {
     changes++
   }
 
+  const reload = () => void list.reload()
   const timer = setInterval(poll, POLL_MS)
-  window.addEventListener('focus', list.reload)
+  window.addEventListener('focus', reload)
   onScopeDispose(() => {
     clearInterval(timer)
-    window.removeEventListener('focus', list.reload)
+    window.removeEventListener('focus', reload)
   })
 
   return {

@@ -2,7 +2,7 @@
 import { ArrowUp, Square } from '@lucide/vue'
 import { computed, useTemplateRef, watch } from 'vue'
 import { errorText } from '@/api/problem'
-import { loadMarkdown } from '@/markdown/MarkdownText.vue'
+import { loadMarkdown } from '@/markdown/load'
 import { onShortcut } from '@/shortcuts/keys'
 import UiAlert from '@/ui/UiAlert.vue'
 import { t } from '../text'

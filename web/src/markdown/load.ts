@@ -1,0 +1,9 @@
+import { shallowRef } from 'vue'
+import type Blocks from './MarkdownBlocks.vue'
+
+export const MarkdownBlocks = shallowRef<typeof Blocks>()
+
+/** Fetches the parser, which is too heavy for the first page. Text stays plain until it is here. */
+export async function loadMarkdown(): Promise<void> {
+  MarkdownBlocks.value ??= (await import('./MarkdownBlocks.vue').catch(() => undefined))?.default
+}
