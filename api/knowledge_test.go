@@ -186,6 +186,34 @@ func TestEmbeddingAddsMeaningAndItsFailuresLoseNothing(t *testing.T) {
 	apptest.Equal(t, "the best hit in the end", base.Search("bicycle", "limit=1").Names(), []string{"bike.txt"})
 }
 
+func TestIngestionFollowsTheConfigAndEndsWithTheAccount(t *testing.T) {
+	t.Parallel()
+	var models embedders
+	app := apptest.Start(t, models.settings(t), func(s *apptest.Settings) {
+		s.Knowledge.EmbeddingModel, s.Options.Temporal.StalledAfter = "large/large", 100*time.Millisecond
+	})
+	root, ada := app.Admin("root"), app.User("ada")
+	base := handbook(ada)
+	root.Refused(http.StatusConflict, "embedding_model_configured", http.MethodPut, "/embedding", object{"model": ""})
+
+	// As if the provider had put a model of another size behind the same id.
+	app.Exec(`UPDATE embedding_spaces SET dimensions = 2`)
+	app.Exec(`UPDATE knowledge_vectors SET embedding = '{1,0}'`)
+	apptest.Equal(t, "the search that notices", base.Search("bike", "").Names(), []string{"parking.txt"})
+	base.Settled()
+	apptest.Equal(t, "the search after the sweep", base.Search("bicycle", "limit=1").Names(), []string{"parking.txt"})
+
+	models.on(func(r *http.Request, _ string, _ []string) int {
+		<-r.Context().Done()
+		return http.StatusServiceUnavailable
+	})
+	late := base.Add("late.txt", "The gate closes at ten.")
+	root.Must(http.MethodPatch, "/admin/users/"+idOf(ada), object{"status": "disabled"}, nil)
+	apptest.Eventually(t, "the document is stopped", func() bool {
+		return apptest.Value[bool](app, `SELECT coalesce(error->>'code' = 'document_stopped', false) FROM knowledge_documents WHERE id = $1`, late.ID)
+	})
+}
+
 func sourcesOf(message apiclient.Message) (sources []string) {
 	for _, part := range message.Parts {
 		for _, source := range part.Sources {
@@ -245,6 +273,10 @@ func TestRepliesSearchTheChosenBasesAndCiteThem(t *testing.T) {
 	reply := events.WaitFinished(ada.NewChat().Send("Where does my bike go?", choose(base.ID), object{"model": apptest.OtherModel}).ReplyID)
 	apptest.Contains(t, "the prompt of a model without tools", app.Model.Last().Messages[0].Text, "[1] parking.txt\n> Park your bike")
 	apptest.Equal(t, "its citations", sourcesOf(reply), []string{"1 parking.txt"})
+
+	app.Model.Queue(scripted.Call("search_knowledge", `{"query":"bike"}`), scripted.Say("Looked up."))
+	ada.WaitRun(events, ada.StartRun(ada.NewPipeline("Look up", []object{{"prompt": "Look"}}, choose(base.ID)), ada.Upload("orders.csv", []byte(ordersCSV))), "done")
+	apptest.Equal(t, "what a run's step finds", app.Model.Last().Results(), []string{"[1] parking.txt\n> Park your bike in the yard."})
 
 	app.Model.Answer(func(r scripted.Request) scripted.Reply {
 		switch text := r.LastUserText(); {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"planchat/internal/apptest"
+	"planchat/internal/apptest/samples"
 	"planchat/internal/database"
 	"planchat/internal/datadir"
 	"planchat/internal/scripted"
@@ -95,4 +96,12 @@ func TestIngestionThatIsKilledEndsWithEveryChunkOnce(t *testing.T) {
 	}
 	apptest.Equal(t, "the texts that the model answered, with its test", int(embedded.Load()), documents*paragraphs+1)
 	apptest.Equal(t, "the position of a mark", other.Search("mark2x41", "").Items[0].Position, 41)
+
+	t.Log("PDFs keep their pages, and one that can't be read holds up no other")
+	other.Add("locked.pdf", string(samples.EncryptedPDF()))
+	other.Add("mixed.pdf", string(samples.PDF("Welcome", samples.Scanned, "The gate closes at ten")))
+	other.Settled()
+	mixed, locked := other.Documents()[0], other.Documents()[1]
+	apptest.Equal(t, "how they ended", []string{mixed.Status, mixed.Warning.Pages, locked.Status, locked.Error.Code}, []string{"ready", "2", "failed", "file_encrypted"})
+	apptest.Equal(t, "the page of a hit", other.Search("gate", "").Items[0].Page, 3)
 }

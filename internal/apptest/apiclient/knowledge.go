@@ -3,7 +3,6 @@ package apiclient
 import (
 	"net/http"
 	"net/url"
-	"testing"
 	"time"
 )
 
@@ -28,16 +27,16 @@ type Document struct {
 	ID, Name, Status   string
 	FileID             string `json:"file_id"`
 	Passages, Embedded int
-	Error              struct{ Code, Message string }
+	Error, Warning     struct{ Code, Message, Pages string }
 }
 
 // Hits are the answer to a search.
 type Hits struct {
 	Items []struct {
-		DocumentName string `json:"document_name"`
-		Text         string
-		Position     int
-		Score        float64
+		DocumentName   string `json:"document_name"`
+		Text           string
+		Position, Page int
+		Score          float64
 	}
 	ByMeaning bool `json:"by_meaning"`
 	Warning   struct{ Code string }
@@ -63,13 +62,6 @@ func (c *Client) NewBase(name string) Base {
 	var created struct{ ID string }
 	c.Must(http.MethodPost, "/knowledge-bases", JSON{"name": name}, &created)
 	return Base{c, created.ID, "/knowledge-bases/" + created.ID}
-}
-
-// For returns the same client for a subtest.
-func (c *Client) For(t testing.TB) *Client {
-	other := *c
-	other.T = t
-	return &other
 }
 
 // Add uploads a file and adds it.
