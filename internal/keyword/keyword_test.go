@@ -104,3 +104,24 @@ func TestALongQueryOrWordIsBounded(t *testing.T) {
 		t.Error("a long word is not found by a short term")
 	}
 }
+
+// BenchmarkRank has 100,000 passages, each with a third of the query's ten words.
+func BenchmarkRank(b *testing.B) {
+	words := strings.Fields("wing flow heat shock layer plate speed drag lift cone")
+	passages := make([]string, 100)
+	for i := range passages {
+		passages[i] = "the " + words[i%10] + " " + words[(i+3)%10] + " " + words[(i+7)%10] + strings.Repeat(" word", 130+i)
+	}
+	query := NewQuery("the " + strings.Join(words, " "))
+	postings, all := make([][]byte, len(query)), Collection{Passages: 100_000}
+	for document := range int64(1000) {
+		index := NewIndex(document, passages)
+		all.Length += int64(index.Length)
+		for i, lookup := range query {
+			postings[i] = append(postings[i], index.Postings[lookup.First]...)
+		}
+	}
+	for b.Loop() {
+		query.Rank(postings, all, 50)
+	}
+}

@@ -85,28 +85,50 @@ type Scored struct {
 // Rank returns the best passages, given the joined postings of each lookup.
 func (q Query) Rank(postings [][]byte, all Collection, limit int) []Scored {
 	var having [maxConcepts]int
-	total := 0
 	for i, lookup := range q {
 		for range read(postings[i]) {
 			having[lookup.concept]++
-			total++
 		}
 	}
 	averageLength := max(float64(all.Length)/float64(max(all.Passages, 1)), 1)
-	scores := make(map[Place]float64, min(total, all.Passages))
+	scores := tally{byDocument: map[int64]*[]float64{}}
 	for i, lookup := range q {
 		some := float64(min(having[lookup.concept], all.Passages))
 		rarity := math.Log1p((float64(all.Passages) - some + 0.5) / (some + 0.5))
 		for p := range read(postings[i]) {
 			count, damping := float64(p.count), saturation*(1-lengthWeight+lengthWeight*float64(p.length)/averageLength)
-			scores[p.Place] += lookup.weight * rarity * count * (saturation + 1) / (count + damping)
+			scores.add(p.Place, lookup.weight*rarity*count*(saturation+1)/(count+damping))
 		}
 	}
 	best := Best{Limit: limit}
-	for place, score := range scores {
-		best.Offer(Scored{place, score})
+	for document, passages := range scores.byDocument {
+		for position, score := range *passages {
+			if score > 0 {
+				best.Offer(Scored{Place{document, position}, score})
+			}
+		}
 	}
 	return best.Found
+}
+
+// tally adds up scores. Postings come document by document, so it looks each of those up once, and no passage.
+type tally struct {
+	byDocument map[int64]*[]float64
+	document   int64
+	passages   *[]float64
+}
+
+func (t *tally) add(place Place, score float64) {
+	if t.passages == nil || place.Document != t.document {
+		if t.document, t.passages = place.Document, t.byDocument[place.Document]; t.passages == nil {
+			t.passages = new([]float64)
+			t.byDocument[t.document] = t.passages
+		}
+	}
+	if missing := place.Position + 1 - len(*t.passages); missing > 0 {
+		*t.passages = append(*t.passages, make([]float64, missing)...)
+	}
+	(*t.passages)[place.Position] += score
 }
 
 // Best keeps the best of what it is offered. Of equals, the one that was stored first wins.
