@@ -33,6 +33,7 @@ import { useThread } from './useThread'
 const BudgetNotice = defineAsyncComponent(() => import('@/usage/BudgetNotice.vue'))
 const ComposerFiles = defineAsyncComponent(() => import('@/files/ComposerFiles.vue'))
 const ComposerPalettes = defineAsyncComponent(() => import('@/workspace/composer/ComposerPalettes.vue'))
+const KnowledgeButton = defineAsyncComponent(() => import('@/knowledge/picker/KnowledgeButton.vue'))
 const PlaceGreeting = defineAsyncComponent(() => import('@/workspace/PlaceGreeting.vue'))
 const ProviderSetup = defineAsyncComponent(() => import('@/providers/ProviderSetup.vue'))
 
@@ -151,6 +152,7 @@ watch([thread, composer], () => composer.value?.focus(), { flush: 'post' })
         <template #attach><AttachButton :attachments @attached="composer?.focus()" @text="draft += $event" /></template>
         <template #toolbar>
           <ToolButton v-if="model" v-model="tools" :is-supported="models.byRef.get(model)?.tools ?? true" />
+          <KnowledgeButton v-if="model" :thread :project-id="place.project_id" />
         </template>
       </ChatComposer>
       <ChatSuggestions v-if="isEmpty" :is-hidden="isPlaced" @choose="ask" />

@@ -25,6 +25,8 @@ export class Thread {
   readonly loadError = shallowRef<unknown>()
   /** The tools picked here. Every reply that is asked for gets them; without a pick, the last choice carries on. */
   readonly pickedTools = shallowRef<ToolChoice>()
+  /** The knowledge bases that go with the next message: for it alone, or for the chat to keep. */
+  readonly pickedKnowledge = shallowRef<{ knowledge_base_ids: string[]; keep_knowledge: boolean }>()
 
   private readonly server
   /** The events since the running refresh began, which its page may be older than. */
@@ -105,6 +107,7 @@ export class Thread {
     const isSent = (message: Message) => message.id === ids.id || message.id === ids.reply_id
     const before = this.messages.value
     const tools = this.pickedTools.value
+    const knowledge = this.pickedKnowledge.value
     this.doubtful = undefined
     if (!before.some(isSent))
       this.messages.value = [
@@ -114,7 +117,15 @@ export class Thread {
     await this.change(async () => {
       try {
         if (this.phase.value === 'new') await this.server.create(this.place)
-        await this.server.send({ ...ids, text, model, tools, ...extras, file_ids: files.length ? fileIds : undefined })
+        await this.server.send({
+          ...ids,
+          text,
+          model,
+          tools,
+          ...knowledge,
+          ...extras,
+          file_ids: files.length ? fileIds : undefined,
+        })
       } catch (error) {
         // Its event can arrive although the response got lost.
         if (!this.messages.value.some((message) => isSent(message) && message.revision !== UNCONFIRMED)) {
@@ -123,6 +134,7 @@ export class Thread {
           throw error
         }
       }
+      if (this.pickedKnowledge.value === knowledge) this.pickedKnowledge.value = undefined
       if (this.phase.value === 'new') this.phase.value = 'ready'
     })
   }

@@ -29,7 +29,7 @@ function pagesOf(kind: 'projects' | 'assistants', ownTabs: RouteRecordRaw[] = []
 }
 
 export const workspaceRoutes: RouteRecordRaw[] = [
-  ...pagesOf('projects'),
+  ...pagesOf('projects', [{ path: 'knowledge', component: () => import('@/knowledge/ProjectKnowledge.vue') }]),
   ...pagesOf('assistants'),
   { path: 'projects/:projectId/new', components: chat },
   { path: 'projects/:projectId/c/:id', components: chat },

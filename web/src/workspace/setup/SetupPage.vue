@@ -17,7 +17,13 @@ const { kind, id } = defineProps<{ kind: KindName; id: string }>()
 const shelf = computed(() => kinds[kind].shelf())
 const setup = computed(() => shelf.value.byId.get(id))
 const tabs = computed(() => {
-  const others = ['prompt', 'settings', 'tools', 'danger'] as const
+  const others = [
+    ...(kind === 'projects' ? (['knowledge'] as const) : []),
+    'prompt',
+    'settings',
+    'tools',
+    'danger',
+  ] as const
   return [
     { to: `/${kind}/${id}`, label: t('tabs.chats') },
     ...others.map((tab) => ({ to: `/${kind}/${id}/${tab}`, label: t(`tabs.${tab}`) })),
