@@ -11,8 +11,9 @@ export function toPages(passages: Passage[], marked?: number) {
   const pages: { number: number; pieces: Piece[] }[] = []
   for (const [index, { position, page, repeated, text }] of passages.entries()) {
     const isMarked = position === marked
-    if (pages.at(-1)?.number !== page) pages.push({ number: page, pieces: [] })
-    const { pieces } = pages[pages.length - 1]
+    const last = pages.at(-1)
+    const pieces = last?.number === page ? last.pieces : []
+    if (!pieces.length) pages.push({ number: page, pieces })
     const before = pieces.at(-1)
     if (isMarked && before && repeated) before.text = before.text.slice(0, -repeated.length)
     pieces.push({ position, isMarked, text: isMarked || index === 0 ? repeated + text : text })
