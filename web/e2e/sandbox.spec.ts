@@ -77,7 +77,7 @@ test('a page reaches nothing, and a view only what it declares', async ({ page, 
 
 const asking = `
 <input id="field" aria-label="Field">
-<button onclick="page.send('First'); page.send('Unpaid').catch(() => {})">Say</button>
+<button onclick="page.send('First'); page.send('Second').catch(() => console.log('One act, one message'))">Say</button>
 <button onclick="page.callTool('notes', 'add_note', { text: 'Milk' }).then(show, show)">Note</button>
 <a href="https://example.com/guide?from=page">Guide</a>
 <output></output>
@@ -106,7 +106,8 @@ test('a page speaks, writes and opens links only with the user', async ({ page, 
   await expect(chat.questions).toHaveCount(1)
   await Promise.all([logged('Calm'), chat.ask(builtin('artifact_state', { name: 'errands', set: { calm: true } }))])
 
-  await inside(panel).getByRole('button', { name: 'Say' }).click()
+  await inside(panel).getByRole('button', { name: 'Say' }).focus()
+  await Promise.all([logged('One act, one message'), page.keyboard.press('Enter')])
   await expect(chat.questions.nth(2)).toHaveText('First')
   await expect(chat.list).toContainText('Sent by the page “Errands”')
   await expect(chat.answers.last()).toContainText(/Row 2 is chosen.*First/s)

@@ -45,11 +45,10 @@ export function guardFocus({ frame, isActive, onPersistence }: Guarded, signal: 
     },
     options,
   )
-  window.addEventListener(
-    'blur',
-    () => field && (checking = check(field, performance.now() - typedAt < STILL_TYPING)),
-    { signal },
-  )
+  function onBlur() {
+    if (field) checking = check(field, performance.now() - typedAt < STILL_TYPING)
+  }
+  window.addEventListener('blur', onBlur, { signal })
 
   return async () => {
     await checking
