@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
 
 	"planchat/internal/scripted"
@@ -23,6 +24,9 @@ var (
 		},
 		func(s scene) scripted.Reply { return s.say("written-up", nil) })
 )
+
+// note matches what rides on a message after the visitor has edited an artifact.
+var note = regexp.MustCompile(`(?s)<note .*?</note>`)
 
 // halfHour is the shop's traffic in half an hour.
 type halfHour struct {

@@ -201,7 +201,7 @@ func guide(model *scripted.Model) func(scripted.Request) scripted.Reply {
 			if message.Role != "user" || reporting && !startsWorkers(req.Messages[i:]) {
 				continue
 			}
-			if cue, found := byPrompt[strings.TrimSpace(message.Text)]; found {
+			if cue, found := byPrompt[strings.TrimSpace(note.ReplaceAllString(message.Text, ""))]; found {
 				return cue.reply(scene{language: cue.language, since: req.Messages[i+1:], hasTools: len(req.Tools) > 0, hasKnowledge: offersKnowledge(req)})
 			}
 			break

@@ -21,19 +21,13 @@ export function pageDocument(
   state: State,
   { standalone = false } = {},
 ): string {
-  const head = (linesBefore: number) => {
-    const boot: Boot = {
-      state,
-      linesBefore,
-      words: { empty: t('page.empty'), sent: t('page.sent'), offline: t('page.offline') },
-    }
-    return [
-      `<!doctype html><html lang="${language.value}" data-theme="${isDark.value ? 'dark' : 'light'}"><head><meta charset="utf-8">`,
-      standalone ? `<meta http-equiv="Content-Security-Policy" content="${STANDALONE_POLICY}">` : '',
-      `<meta name="viewport" content="width=device-width"><title>${escaped(version.title)}</title>`,
-      `<style>${tokens.replace('@theme static', ':root')}</style>`,
-      `<script data-boot="${escaped(JSON.stringify(boot))}">${runtime}</script></head><body>`,
-    ].join('')
-  }
-  return head(head(0).split('\n').length - 1) + version.content
+  const boot: Boot = { state, words: { empty: t('page.empty'), sent: t('page.sent'), offline: t('page.offline') } }
+  return [
+    `<!doctype html><html lang="${language.value}" data-theme="${isDark.value ? 'dark' : 'light'}"><head><meta charset="utf-8">`,
+    standalone ? `<meta http-equiv="Content-Security-Policy" content="${STANDALONE_POLICY}">` : '',
+    `<meta name="viewport" content="width=device-width"><title>${escaped(version.title)}</title>`,
+    `<style>${tokens.replace('@theme static', ':root')}</style>`,
+    `<script data-boot="${escaped(JSON.stringify(boot))}">${runtime}</script></head><body>`,
+    version.content,
+  ].join('')
 }

@@ -8,8 +8,6 @@ export interface State {
 /** What the runtime knows before a page's first script runs. */
 export interface Boot {
   state: State
-  /** How many lines of the document come before the page's own first. */
-  linesBefore: number
   /** The few words that the elements say themselves, in the user's language. */
   words: Record<'empty' | 'sent' | 'offline', string>
 }

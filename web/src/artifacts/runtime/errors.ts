@@ -1,10 +1,12 @@
 // What goes wrong in a page is told to the host, in words that let the assistant mend it.
-import { boot } from './boot'
 import { HostError, request } from './host'
 
 const MAX_ERRORS = 10
 /** How long after loading a page counts as working. Errors after that are reported as they come. */
 const SETTLE_MS = 300
+
+// The parser has got as far as the runtime's script, and the page's own first line goes on from there.
+const linesBefore = document.documentElement.outerHTML.split('\n').length - 1
 
 const errors = new Set<string>()
 let hasSettled = false
@@ -21,7 +23,7 @@ export function report(problem: unknown): void {
 export function watchForErrors(): void {
   window.addEventListener('error', ({ message, lineno }) => {
     if (message.startsWith('ResizeObserver loop')) return // The browser's remark on a resize, which no script caused.
-    report(lineno > boot.linesBefore ? `${message} (line ${lineno - boot.linesBefore})` : message)
+    report(lineno > linesBefore ? `${message} (line ${lineno - linesBefore})` : message)
   })
   window.addEventListener('unhandledrejection', ({ reason }) => report(reason))
   window.addEventListener('securitypolicyviolation', ({ blockedURI, effectiveDirective }) =>

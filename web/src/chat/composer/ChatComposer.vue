@@ -62,7 +62,7 @@ defineExpose({ focus })
 </script>
 
 <template>
-  <div class="mx-auto w-full max-w-3xl shrink-0 px-3 pb-3 sm:px-1 sm:pb-5">
+  <div class="mx-auto w-full max-w-198 shrink-0 px-3 pb-3 sm:px-4 sm:pb-5">
     <UiAlert v-if="hasNoModel" tone="warning" class="mb-2">
       {{ t('composer.noModel') }}
       <RouterLink to="/settings/models" class="font-medium underline">{{ t('composer.addModel') }}</RouterLink>
