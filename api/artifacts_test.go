@@ -89,7 +89,8 @@ func TestArtifacts(t *testing.T) {
 			t.Fatal(err)
 		}
 		cell := func(column int) sheet.Cell { return book.Sheets[0].Cell(1, column) }
-		apptest.Equal(t, "the cells", []any{cell(0), cell(1).Kind, cell(2), cell(3).Kind}, []any{sheet.TextCell("007"), sheet.Number, sheet.TextCell("=1+1"), sheet.Date})
+		apptest.Equal(t, "the cells", []any{cell(0).Value, cell(1).Kind, cell(2).Value, cell(2).Formula, cell(3).Kind},
+			[]any{"007", sheet.Number, "=1+1", "", sheet.Date})
 		apptest.Contains(t, "the CSV", string(d.ada.Do(http.MethodGet, version+"/download?format=csv", nil).Body), "Code,Sum,Note", "007,12.5,'=1+1,2030-01-31")
 	})
 }

@@ -73,7 +73,7 @@ const everyElement = `
     <ui-card title="Days"><ui-chart bind="days" height="140"></ui-chart></ui-card>
     <ui-card title="Share"><ui-chart type="donut" data='{"Mail": 5, "Phone": 3}'></ui-chart></ui-card>
   </ui-grid></ui-tab>
-  <ui-tab label="Table"><ui-table bind="days"></ui-table><ui-code bind="filed" language="json"></ui-code></ui-tab>
+  <ui-tab label="Table"><ui-table bind="days" columns="day,opened,closed"></ui-table><ui-code bind="filed" language="json"></ui-code></ui-tab>
 </ui-tabs>
 <ui-form reset onsubmit="page.set('filed', event.detail)"><ui-grid>
   <ui-input name="what" label="What" required></ui-input>
