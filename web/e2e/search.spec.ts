@@ -13,7 +13,7 @@ test('a search by keyboard leads to the message, on its branch', async ({ page, 
   await api('POST', `/conversations/${chat.id()}/messages`, { text: 'Another start', parent_id: null })
   await expect(chat.questions).toHaveText(['Another start'])
   const path = `/projects/${project.id}/c/${chat.id()}`
-  await api('PATCH', `/conversations/${chat.id()}`, { project_id: project.id })
+  await api('PUT', `/conversations/${chat.id()}/project`, { project_id: project.id })
   await expect(page).toHaveURL(path)
   await page.keyboard.press('Control+Shift+O')
   await expect(page).toHaveURL('/')
