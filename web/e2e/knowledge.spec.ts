@@ -14,6 +14,7 @@ const handbook = ['hiring', 'travel', 'safety', 'alerts', 'leave', 'rooms', 'vis
 
 test('a base is filled, searched and chosen, and a citation opens its passage', async ({ page, chat }) => {
   const viewer = page.getByRole('dialog', { name: 'handbook.md' })
+  const claim = chat.answers.locator('p').filter({ hasText: 'You have thirty days' })
   const row = (name: string) => page.getByRole('listitem').filter({ hasText: name })
   await page.getByRole('link', { name: 'Knowledge bases' }).click()
   await expect(page.getByText('No knowledge bases yet')).toBeVisible()
@@ -41,12 +42,12 @@ test('a base is filled, searched and chosen, and a citation opens its passage', 
     `${builtin('search_knowledge', { query: 'holiday' })}[[say]] You have thirty days [1], see \`a[1]\` or [9].`,
   )
   await expect(calls(page)).toContainText('Searched the knowledge')
-  await expect(chat.answers.getByRole('button')).toHaveText(['1'])
+  await expect(claim.getByRole('button')).toHaveText(['1'])
   await page.reload()
   await expect(chat.button('Knowledge: Staff')).toBeVisible()
   await checkScreen(page, 'citations')
   await page.setViewportSize({ width: 390, height: 800 })
-  await chat.answers.getByRole('button', { name: 'Source 1: handbook.md' }).press('Enter')
+  await claim.getByRole('button', { name: 'Source 1: handbook.md' }).press('Enter')
   await expect(viewer.locator('mark')).toContainText('thirty days of holiday')
   await expect(viewer.locator('mark')).toBeInViewport()
   await checkScreen(page, 'citation-phone')
