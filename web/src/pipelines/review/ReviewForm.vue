@@ -48,10 +48,10 @@ async function reject() {
     <RequestCard :icon="Eye" :title :error="settling.error" @submit="submit">
       <slot />
       <UiTextarea
+        v-if="mode === 'send_back'"
         v-model="note"
         :limit="MAX_TEXT"
         class="field-sizing-content max-h-64 min-h-20"
-        v-if="mode === 'send_back'"
         :label="t('review.note')"
         :hint="t('review.noteHint')"
       />

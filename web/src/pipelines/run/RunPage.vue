@@ -39,7 +39,7 @@ const facts = computed(() => {
 })
 
 async function cancel() {
-  await unwrap(api.POST('/runs/{id}/cancel', { params: { path: { id } } })).then(loaded.refresh, toastError)
+  await unwrap(api.POST('/runs/{id}/cancel', { params: { path: { id } } })).then(() => loaded.refresh(), toastError)
   steps.value?.focus()
 }
 
