@@ -44,6 +44,10 @@ type operation struct {
 	StartsTurn bool
 	// WhileWaiting also admits a user who waits for approval. It is for what the waiting page needs.
 	WhileWaiting bool
+	// Audited puts one in the audit log that does not get there anyway, as all that admins change does.
+	Audited bool
+	// ReadsConversations marks one that shows an admin what others wrote. It is audited, and the config can forbid it.
+	ReadsConversations bool
 	// RequestBody describes a body that is not JSON, which the handler reads itself.
 	RequestBody *huma.RequestBody
 	// Responses describes an answer that is not JSON.
@@ -83,7 +87,17 @@ func register[I, O any](s *Server, op operation, handle func(context.Context, ac
 	}
 	huma.Register(s.operations, declared, func(ctx context.Context, in *I) (*O, error) {
 		caller, _ := ctx.Value(callerKey{}).(account.Caller)
-		out, err := handle(ctx, caller, in)
+		var out *O
+		work := func(ctx context.Context) (err error) {
+			out, err = handle(ctx, caller, in)
+			return err
+		}
+		var err error
+		if op.isAudited(caller) {
+			err = s.audited(ctx, op, caller, in, work)
+		} else {
+			err = work(ctx)
+		}
 		if err != nil {
 			return nil, asProblem(ctx, op.ID, err)
 		}

@@ -37,6 +37,7 @@ func (r *report) check(cfg *Config, opts Options) {
 	r.checkWeb(&cfg.Web)
 	r.checkTelemetry(&cfg.Telemetry)
 	r.checkRetention(cfg.Retention)
+	r.atLeast("admins.impersonation_lifetime", cfg.Admins.ImpersonationLifetime, time.Minute)
 	r.checkSecrets(&cfg.Secrets)
 }
 

@@ -9,6 +9,7 @@ type Config struct {
 	Database  Database   `toml:"database"`
 	Temporal  Temporal   `toml:"temporal"`
 	Auth      Auth       `toml:"auth"`
+	Admins    Admins     `toml:"admins"`
 	Signup    Signup     `toml:"signup"`
 	Mail      Mail       `toml:"mail"`
 	Chat      Chat       `toml:"chat"`
@@ -183,6 +184,7 @@ func Default() Config {
 		Tools:     Tools{ApprovalLifetime: Duration{7 * 24 * time.Hour}, CallTimeout: Duration{10 * time.Minute}},
 		Files:     defaultFiles(),
 		Web:       Web{Name: "planchat"},
+		Admins:    Admins{ReadConversations: true, ImpersonationLifetime: Duration{30 * time.Minute}},
 		Telemetry: Telemetry{TraceRatio: 1},
 		Retention: Retention{Events: Duration{24 * time.Hour}},
 	}
