@@ -222,6 +222,15 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 		"team_list_received":       {want: own},
 		"team_answer_invitation":   of(object{"decision": "accept"}, teamInvitation),
 
+		"traffic_list":          {want: adminsOnly},
+		"traffic_get":           {want: adminsOnly, ids: []string{chat.ID}},
+		"traffic_stop":          {want: adminsOnly, ids: []string{chat.ID}},
+		"traffic_list_messages": {want: adminsOnly, ids: []string{chat.ID}},
+		"traffic_follow":        {want: adminsOnly, ids: []string{chat.ID}},
+		"traffic_get_call":      {want: adminsOnly, ids: []string{chat.ID, approval.CallID}},
+		"health_list_parts":     {want: adminsOnly},
+		"health_list_apps":      {want: adminsOnly},
+
 		"event_stream":        {want: own},
 		"conversation_list":   {want: own},
 		"conversation_create": {want: own, body: object{"id": chat.ID}},

@@ -56,12 +56,14 @@ func (s *Server) registerEvents() {
 	}, func(_ context.Context, caller account.Caller, in *eventsRequest) (*huma.StreamResponse, error) {
 		return &huma.StreamResponse{Body: func(ctx huma.Context) {
 			r, w := humachi.Unwrap(ctx)
-			s.streamEvents(w, r, caller, in.lastID())
+			s.streamEvents(w, r, caller, func(ctx context.Context, client feed.Client) error {
+				return s.Feed.Follow(ctx, caller.ID, in.lastID(), client)
+			})
 		}}, nil
 	})
 }
 
-func (s *Server) streamEvents(w http.ResponseWriter, r *http.Request, caller account.Caller, lastID *int64) {
+func (s *Server) streamEvents(w http.ResponseWriter, r *http.Request, caller account.Caller, follow func(context.Context, feed.Client) error) {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	defer context.AfterFunc(s.Draining, cancel)()
@@ -72,7 +74,7 @@ func (s *Server) streamEvents(w http.ResponseWriter, r *http.Request, caller acc
 	w.Header().Set("Cache-Control", "no-store, no-transform")
 	w.Header().Set("X-Accel-Buffering", "no") // nginx would hold the events back.
 	client := &eventClient{server: s, request: r, w: w}
-	if err := s.Feed.Follow(ctx, caller.ID, lastID, client); err != nil {
+	if err := follow(ctx, client); err != nil {
 		slog.DebugContext(ctx, "an event stream ended", "error", err)
 		_ = client.Flush() // The client reconnects, and then learns the cause.
 	}

@@ -10,11 +10,14 @@ import (
 	"github.com/go-chi/chi/v5"
 )
 
+const checkTimeout = 2 * time.Second
+
 // Health lists what a turn needs.
 type Health []Check
 
 // Check is one thing that a turn needs.
 type Check struct {
+	ID   string
 	Name string
 	Run  func(context.Context) error
 }
@@ -33,7 +36,7 @@ func (h Health) mount(router chi.Router) {
 
 // serveReady names only the part that is missing, since anyone may ask.
 func (h Health) serveReady(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
+	ctx, cancel := context.WithTimeout(r.Context(), checkTimeout)
 	defer cancel()
 	for _, check := range h {
 		if err := check.Run(ctx); err != nil {

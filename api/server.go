@@ -169,5 +169,7 @@ func (s *Server) mountOperations(router chi.Router) {
 	s.registerProviders()
 	s.registerModels()
 	s.registerUsage()
+	s.registerTraffic()
+	s.registerHealthReport()
 	s.registerStats()
 }

@@ -2,7 +2,7 @@
 //
 // A worker's transcript is a conversation too, which belongs to the one that its user sees. Every change to either
 // locks the row of the latter first, and commits together with its events and with the outbox item that wakes
-// the workflow. A conversation of another user is never found.
+// the workflow. A conversation of another user is never found, except as the admins' traffic.
 package conversation
 
 import (

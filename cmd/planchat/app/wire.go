@@ -67,7 +67,7 @@ func (a *App) wire(ctx context.Context, options Options) error {
 	}
 	s := &api.Server{
 		Config: a.cfg, Version: options.Version, UI: ui, TemporalUI: options.TemporalUI,
-		Health: api.Health{{Name: "PostgreSQL", Run: a.db.Ping}, {Name: "Temporal and a worker", Run: a.temporal.Ready}},
+		Health: api.Health{{ID: "postgres", Name: "PostgreSQL", Run: a.db.Ping}, {ID: "temporal", Name: "Temporal and a worker", Run: a.temporal.Ready}},
 	}
 	a.server = s
 	if err := a.wireAccounts(ctx, c, options); err != nil {

@@ -24,6 +24,145 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/admin/conversations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List everyone's conversations, the last active first */
+        get: operations["traffic_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/conversations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the owner and status of anyone's conversation */
+        get: operations["traffic_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/conversations/{id}/calls/{call_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a tool call in anyone's conversation */
+        get: operations["traffic_get_call"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/conversations/{id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow anyone's conversation, or a worker's transcript
+         * @description The owner's events about it and its messages, without ids. Load the messages after each `ready`.
+         */
+        get: operations["traffic_follow"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/conversations/{id}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read anyone's conversation, or a worker's transcript */
+        get: operations["traffic_list_messages"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/conversations/{id}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** End the replies and the workers of anyone's conversation */
+        post: operations["traffic_stop"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/health": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Check PostgreSQL, Temporal and its workers */
+        get: operations["health_list_parts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/health/apps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Ask each app of the config for its tools */
+        get: operations["health_list_apps"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/admin/invitations": {
         parameters: {
             query?: never;
@@ -2728,6 +2867,21 @@ export interface components {
             /** @description For a form: an object that fits its schema. */
             values?: unknown;
         };
+        AppHealth: {
+            /** Format: int64 */
+            duration_ms: number;
+            /** @description Empty for a command. */
+            host: string;
+            name: string;
+            reason?: components["schemas"]["Reason"];
+            /**
+             * @description unchecked is an app that acts as its user, and that you can't use yourself.
+             * @enum {string}
+             */
+            status: "ok" | "unchecked" | "failing";
+            /** Format: int64 */
+            tools: number;
+        };
         AppLink: {
             /**
              * @description The name of a Lucide icon, a short alias of one, or empty.
@@ -3697,6 +3851,11 @@ export interface components {
             /** @description What follows #token= in the link. */
             token: string;
         };
+        ListAppHealth: {
+            items: components["schemas"]["AppHealth"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         ListAppLink: {
             items: components["schemas"]["AppLink"][];
             /** @description Null on the last page. */
@@ -3782,6 +3941,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        ListPartHealth: {
+            items: components["schemas"]["PartHealth"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         ListPasskey: {
             items: components["schemas"]["Passkey"][];
             /** @description Null on the last page. */
@@ -3859,6 +4023,11 @@ export interface components {
         };
         ListToken: {
             items: components["schemas"]["Token"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListTrafficEntry: {
+            items: components["schemas"]["TrafficEntry"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -4259,6 +4428,15 @@ export interface components {
             text: string;
             /** @enum {string} */
             type: "text" | "file" | "citations" | "reasoning" | "tool_call" | "summary" | "note" | "agent_message";
+        };
+        PartHealth: {
+            /** Format: int64 */
+            duration_ms: number;
+            error?: string;
+            /** @enum {string} */
+            id: "postgres" | "temporal";
+            /** @enum {string} */
+            status: "ok" | "failing";
         };
         Passage: {
             /**
@@ -5275,6 +5453,54 @@ export interface components {
             /** @description Left out, the next level decides. */
             tools?: components["schemas"]["Choice"];
         };
+        TrafficDetails: {
+            /** Format: date-time */
+            created_at: string;
+            /** @description Why the last reply failed. */
+            error_code: string | null;
+            /** Format: uuid */
+            id: string;
+            /** @description The model of the last message. */
+            model: string | null;
+            /**
+             * @description failed is idle, with a last reply that failed.
+             * @enum {string}
+             */
+            status: "idle" | "running" | "waiting" | "failed";
+            /** @description Null where admins may not read conversations. */
+            title: string | null;
+            /** Format: date-time */
+            updated_at: string;
+            user_email: string;
+            /** Format: uuid */
+            user_id: string;
+            user_name: string;
+            /** @description The path of its workflows in the Temporal UI. */
+            workflows_url: string;
+        };
+        TrafficEntry: {
+            /** Format: date-time */
+            created_at: string;
+            /** @description Why the last reply failed. */
+            error_code: string | null;
+            /** Format: uuid */
+            id: string;
+            /** @description The model of the last message. */
+            model: string | null;
+            /**
+             * @description failed is idle, with a last reply that failed.
+             * @enum {string}
+             */
+            status: "idle" | "running" | "waiting" | "failed";
+            /** @description Null where admins may not read conversations. */
+            title: string | null;
+            /** Format: date-time */
+            updated_at: string;
+            user_email: string;
+            /** Format: uuid */
+            user_id: string;
+            user_name: string;
+        };
         Translated: {
             de?: string;
             en: string;
@@ -5441,6 +5667,385 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    traffic_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                /** @description Only those of users whose name or address contains this. */
+                user?: string;
+                /** @description Only those whose model contains this. */
+                model?: string;
+                status?: "idle" | "running" | "waiting" | "failed";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListTrafficEntry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    traffic_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrafficDetails"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    traffic_get_call: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                call_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ToolCallDetails"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    traffic_follow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description One of these for each event. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": {
+                        data: components["schemas"]["EmptyEvent"];
+                        /** @enum {string} */
+                        event: "account.changed";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ClosedEvent"];
+                        /** @enum {string} */
+                        event: "approval.closed";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ApprovalOpenedEvent"];
+                        /** @enum {string} */
+                        event: "approval.opened";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ArtifactStateChangedEvent"];
+                        /** @enum {string} */
+                        event: "artifact.state_changed";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ArtifactUpdatedEvent"];
+                        /** @enum {string} */
+                        event: "artifact.updated";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
+                        event: "assistant.changed";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
+                        event: "assistant.deleted";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ConversationDeletedEvent"];
+                        /** @enum {string} */
+                        event: "conversation.deleted";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ConversationUpdatedEvent"];
+                        /** @enum {string} */
+                        event: "conversation.updated";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
+                        event: "knowledge.changed";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["Delta"];
+                        /** @enum {string} */
+                        event: "message.delta";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["MessageFinishedEvent"];
+                        /** @enum {string} */
+                        event: "message.finished";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["MessageUpdatedEvent"];
+                        /** @enum {string} */
+                        event: "message.updated";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
+                        event: "preferences.changed";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
+                        event: "project.changed";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
+                        event: "project.deleted";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
+                        event: "prompt.changed";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
+                        event: "prompt.deleted";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ClosedEvent"];
+                        /** @enum {string} */
+                        event: "question.closed";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["QuestionOpenedEvent"];
+                        /** @enum {string} */
+                        event: "question.opened";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["EmptyEvent"];
+                        /** @enum {string} */
+                        event: "ready";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["EmptyEvent"];
+                        /** @enum {string} */
+                        event: "resync";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ClosedEvent"];
+                        /** @enum {string} */
+                        event: "review.closed";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ReviewOpenedEvent"];
+                        /** @enum {string} */
+                        event: "review.opened";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
+                        event: "run.changed";
+                        id?: number;
+                    };
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    traffic_list_messages: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListMessage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    traffic_stop: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    health_list_parts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListPartHealth"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    health_list_apps: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListAppHealth"];
+                };
             };
             /** @description Error */
             default: {
