@@ -15,10 +15,12 @@ import (
 
 // declared is an operation as the OpenAPI document describes it.
 type declared struct {
-	ID           string `json:"operationId"`
-	Access       string `json:"x-access"`
-	ForAgents    bool   `json:"x-for-agents"`
-	Method, Path string
+	ID                 string `json:"operationId"`
+	Access             string `json:"x-access"`
+	ForAgents          bool   `json:"x-for-agents"`
+	WhileImpersonating bool   `json:"x-while-impersonating"`
+	Risk               string `json:"x-risk"`
+	Method, Path       string
 }
 
 func operations(c *apiclient.Client) (all []declared) {
@@ -280,7 +282,16 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 		"file_get_limits":       {want: own},
 		"file_download":         of(nil, owner.Details(calls[1]).ImageFileIDs[0]),
 		"worker_stop":           of(nil, calls[0].Worker.ID),
-		"audit_list":            {want: adminsOnly},
+
+		"audit_list":                {want: adminsOnly},
+		"audit_export":              {want: adminsOnly},
+		"impersonation_start":       {want: adminsOnly, ids: []string{idOf(owner)}},
+		"impersonation_end":         {want: own},
+		"user_reset_second_factor":  {want: adminsOnly, ids: []string{idOf(owner)}},
+		"user_get_budget":           {want: adminsOnly, ids: []string{idOf(owner)}},
+		"user_set_budget":           {want: adminsOnly, ids: []string{idOf(owner)}},
+		"user_get_prompt_extension": {want: adminsOnly, ids: []string{idOf(owner)}},
+		"user_set_prompt_extension": {want: adminsOnly, ids: []string{idOf(owner)}},
 
 		"page_get_frame":     of(nil, page),
 		"page_get_view":      of(nil, page),

@@ -66,7 +66,7 @@ func (s *Server) registerAnswers() {
 	register(s, operation{
 		ID: "assistant_wait", Method: get, Path: "/answers/{reply_id}", Summary: "Wait for an answer that had not ended",
 		Description: unfinished,
-		Access:      signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access:      signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *awaitInput) (*body[AssistantAnswer], error) {
 		return s.awaitAnswer(ctx, caller, in.ReplyID, in.Patience)
 	})

@@ -13,7 +13,7 @@ import (
 func (s *Server) registerApprovals() {
 	register(s, operation{
 		ID: "approval_list", Method: get, Path: "/approvals", Summary: "List the calls that wait for your approval, the newest first",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *paging.Request) (*body[paging.List[toolcall.Approval]], error) {
 		return answer(s.Calls.Approvals(ctx, caller.ID, *in))
 	})
@@ -28,7 +28,7 @@ func (s *Server) registerApprovals() {
 
 	register(s, operation{
 		ID: "question_list", Method: get, Path: "/questions", Summary: "List the questions that wait for your answer, the newest first",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *paging.Request) (*body[paging.List[toolcall.Question]], error) {
 		return answer(s.Calls.Questions(ctx, caller.ID, *in))
 	})

@@ -52,7 +52,7 @@ func (s *Server) registerArtifacts() {
 
 	register(s, operation{
 		ID: "artifact_list", Method: get, Path: "/conversations/{id}/artifacts", Summary: "List all artifacts of a conversation, the last changed first",
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*body[paging.List[artifact.Artifact]], error) {
 		all, err := s.Artifacts.List(ctx, caller.ID, in.ID)
 		return answer(paging.List[artifact.Artifact]{Items: all}, err)
@@ -60,7 +60,7 @@ func (s *Server) registerArtifacts() {
 
 	register(s, operation{
 		ID: "artifact_get_version", Method: get, Path: "/artifacts/{id}/versions/{number}", Summary: "Read a version of an artifact",
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByVersion) (_ *body[ArtifactVersion], err error) {
 		var shown ArtifactVersion
 		a, err := s.Artifacts.Get(ctx, caller.ID, in.ID)
@@ -75,7 +75,7 @@ func (s *Server) registerArtifacts() {
 
 	register(s, operation{
 		ID: "artifact_download", Method: get, Path: "/artifacts/{id}/versions/{number}/download", Summary: "Download a version of an artifact",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 		Responses: downloadResponses("Its source, or a spreadsheet's file.", "*/*"),
 	}, func(ctx context.Context, caller account.Caller, in *artifactDownload) (*download, error) {
 		file, err := s.Artifacts.Download(ctx, caller.ID, in.ID, in.Number, in.Format)
@@ -84,14 +84,14 @@ func (s *Server) registerArtifacts() {
 
 	register(s, operation{
 		ID: "artifact_save", Method: post, Path: "/artifacts/{id}/versions", Summary: "Save your own version of an artifact, or restore an older one",
-		Description: "The assistant hears of it with your next message.", Access: signedIn, Risk: risk.Mutating,
+		Description: "The assistant hears of it with your next message.", Access: signedIn, Risk: risk.Mutating, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *withBody[artifact.ArtifactChange]) (*one, error) {
 		return answer(s.Artifacts.Save(ctx, caller.ID, in.ID, in.Body))
 	})
 
 	register(s, operation{
 		ID: "artifact_report", Method: post, Path: "/artifacts/{id}/versions/{number}/report", Summary: "Tell the assistant how showing a version went",
-		Access: signedIn, Risk: risk.Mutating,
+		Access: signedIn, Risk: risk.Mutating, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *artifactReport) (*nothing, error) {
 		return nil, s.Artifacts.Report(ctx, caller.ID, in.ID, in.Number, in.Body.Errors)
 	})
@@ -102,14 +102,14 @@ func (s *Server) registerArtifacts() {
 func (s *Server) registerArtifactState() {
 	register(s, operation{
 		ID: "artifact_get_state", Method: get, Path: "/artifacts/{id}/state", Summary: "Read a page's key-value store",
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*body[ArtifactState], error) {
 		return answerState(s.Artifacts.State(ctx, caller.ID, in.ID))
 	})
 
 	register(s, operation{
 		ID: "artifact_set_state", Method: patch, Path: "/artifacts/{id}/state", Summary: "Set keys of a page's key-value store, which shows at once",
-		Access: signedIn, Risk: risk.Mutating, ForAgents: true,
+		Access: signedIn, Risk: risk.Mutating, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *withBody[ArtifactStateChange]) (*body[ArtifactState], error) {
 		return answerState(s.Artifacts.Set(ctx, caller.ID, in.ID, in.Body.Set))
 	})

@@ -15,14 +15,14 @@ func (s *Server) registerAssistants() {
 
 	register(s, operation{
 		ID: "assistant_list", Method: get, Path: "/assistants", Summary: "List your assistants, the pinned first and then the last updated",
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *workspace.SetupQuery) (*body[paging.List[workspace.Assistant]], error) {
 		return answer(s.Workspace.Assistants(ctx, caller.ID, *in))
 	})
 
 	register(s, operation{
 		ID: "assistant_create", Method: post, Path: "/assistants", Summary: "Create an assistant", Status: http.StatusCreated,
-		Access: signedIn, Risk: risk.Mutating, ForAgents: true,
+		Access: signedIn, Risk: risk.Mutating, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *body[workspace.AssistantChange]) (*one, error) {
 		if err := s.checkModel(ctx, caller, in.Body.Model); err != nil {
 			return nil, err
@@ -32,14 +32,14 @@ func (s *Server) registerAssistants() {
 
 	register(s, operation{
 		ID: "assistant_get", Method: get, Path: "/assistants/{id}", Summary: "Read an assistant",
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*one, error) {
 		return answer(s.Workspace.Assistant(ctx, caller.ID, in.ID))
 	})
 
 	register(s, operation{
 		ID: "assistant_update", Method: patch, Path: "/assistants/{id}", Summary: "Change or pin an assistant",
-		Access: signedIn, Risk: risk.Mutating, ForAgents: true,
+		Access: signedIn, Risk: risk.Mutating, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *withBody[workspace.AssistantChange]) (*one, error) {
 		if err := s.checkModel(ctx, caller, in.Body.Model); err != nil {
 			return nil, err
@@ -56,7 +56,7 @@ func (s *Server) registerAssistants() {
 
 	register(s, operation{
 		ID: "assistant_delete", Method: remove, Path: "/assistants/{id}", Summary: "Delete an assistant, and keep its conversations",
-		Access: signedIn, Risk: risk.Destructive, ForAgents: true,
+		Access: signedIn, Risk: risk.Destructive, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*nothing, error) {
 		return nil, s.Workspace.Delete(ctx, workspace.Assistants, caller.ID, in.ID)
 	})

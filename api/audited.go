@@ -26,20 +26,28 @@ func auditEntry(ctx context.Context) *audit.Action {
 }
 
 // isAudited says whether a call of the operation goes into the audit log.
-func (op operation) isAudited(account.Caller) bool {
-	return op.Audited || op.ReadsConversations || op.Access == admins && op.Risk != risk.ReadOnly
+func (op operation) isAudited(caller account.Caller) bool {
+	return caller.Impersonation != nil || op.ReadsConversations || op.Audited && caller.Admin || op.Access == admins && op.Risk != risk.ReadOnly
+}
+
+func newEntry(op operation, caller account.Caller) audit.Action {
+	entry := audit.Action{ID: uuid.New(), AdminID: caller.ActorID(), Name: op.ID, Outcome: audit.Unknown}
+	if caller.Impersonation != nil {
+		entry.UserID, entry.Impersonated = caller.ID, true
+	}
+	return entry
 }
 
 // audited does an operation's work only once its entry is stored, and then adds how it ended.
 func (s *Server) audited(ctx context.Context, op operation, caller account.Caller, in any, work func(context.Context) error) error {
-	entry := &audit.Action{ID: uuid.New(), AdminID: caller.ID, Name: op.ID, Outcome: audit.Unknown}
+	entry := new(newEntry(op, caller))
 	if target, hasID := in.(interface{ id() uuid.UUID }); hasID {
 		entry.TargetID = target.id()
 	}
 	if err := audit.Record(ctx, s.Conversations.DB, *entry); err != nil {
 		return err
 	}
-	var err error = errReadingOff
+	err := error(errReadingOff)
 	if !op.ReadsConversations || s.Config.Admins.ReadConversations {
 		err = work(context.WithValue(ctx, auditKey{}, entry))
 	}

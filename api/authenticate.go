@@ -13,8 +13,17 @@ const sessionCookie = "planchat_session"
 
 var errWrongScope = problem.New(problem.Forbidden, "wrong_scope", "This token works only on the MCP endpoints.")
 
-// authenticate finds the caller of an API request, by its token or else by its cookie.
+// authenticate finds the caller of a route that is no operation. None of those is open to an admin who acts as someone else.
 func (s *Server) authenticate(r *http.Request) (account.Caller, error) {
+	caller, err := s.identify(r)
+	if caller.Impersonation != nil {
+		return account.Caller{}, errImpersonating
+	}
+	return caller, err
+}
+
+// identify finds the caller of a request, by its token or else by its cookie.
+func (s *Server) identify(r *http.Request) (account.Caller, error) {
 	ctx := r.Context()
 	if token, hasToken := bearerToken(r); hasToken {
 		caller, err := s.Accounts.ByToken(ctx, token)
@@ -45,11 +54,11 @@ func bearerToken(r *http.Request) (string, bool) {
 	return strings.TrimSpace(token), true
 }
 
-// callerOf is [Server.authenticate] for an operation, which the gate may have sent. Then it runs only if it is for agents.
+// callerOf is [Server.identify] for an operation, which the gate may have sent. Then it runs only if it is for agents.
 func (s *Server) callerOf(r *http.Request, op operation) (account.Caller, error) {
 	call, byAgent := toolCallOf(r.Context())
 	if !byAgent {
-		return s.authenticate(r)
+		return s.identify(r)
 	}
 	if !op.ForAgents {
 		return account.Caller{}, errNoRoute

@@ -41,7 +41,7 @@ type ConsentRedirect struct {
 func (s *Server) registerClients() {
 	register(s, operation{
 		ID: "client_list", Method: get, Path: "/mcp-clients", Summary: "List the MCP clients that you have connected by OAuth",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, page *paging.Request) (*body[paging.List[authserver.ConnectedClient]], error) {
 		return answer(s.OAuth.Clients(ctx, caller.ID, *page))
 	})
@@ -55,7 +55,7 @@ func (s *Server) registerClients() {
 
 	register(s, operation{
 		ID: "client_get_settings", Method: get, Path: "/mcp-settings", Summary: "Read where MCP clients connect, and whether they may purchase",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, _ *nothing) (_ *body[ClientSettings], err error) {
 		settings := ClientSettings{ChatURL: s.Config.Auth.ExternalURL + chatMCPPath, ConnectorURL: s.Config.Auth.ExternalURL + connectorMCPPath}
 		if !s.Config.Auth.DevOnlyNoAuth {

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"net/http"
+	"strconv"
 
 	"github.com/google/uuid"
 
@@ -44,14 +45,14 @@ func (s *Server) registerConnectors() {
 	register(s, operation{
 		ID: "connector_list", Method: get, Path: "/connectors", Summary: "List your connectors, and whether each is connected",
 		Description: "Those are your own, your teams', the published ones, and the apps and deployments that sign in as you. " + notPaged,
-		Access:      signedIn, Risk: risk.ReadOnly,
+		Access:      signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, _ *nothing) (*body[paging.List[connector.Connector]], error) {
 		return wholeList(s.Connectors.List(ctx, caller.User))
 	})
 
 	register(s, operation{
 		ID: "connector_get_setup", Method: get, Path: "/connector-setup", Summary: "Read whether you can add connectors",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(_ context.Context, caller account.Caller, _ *nothing) (*body[ConnectorSetup], error) {
 		return answer(ConnectorSetup{connector.ReasonOf(s.Connectors.CannotAdd(caller.User)), s.Connectors.Connections.RedirectURI()}, nil)
 	})
@@ -78,14 +79,14 @@ func (s *Server) registerConnectors() {
 
 	register(s, operation{
 		ID: "connector_get", Method: get, Path: "/connectors/{id}", Summary: "Read a connector",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*body[connector.Connector], error) {
 		return answer(s.Connectors.Get(ctx, caller.User, in.ID))
 	})
 
 	register(s, operation{
 		ID: "connector_get_health", Method: get, Path: "/connectors/{id}/health", Summary: "Ask a connector's server for its tools",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *healthRequest) (*body[connector.ConnectorHealth], error) {
 		return answer(s.Connectors.Health(ctx, caller.ID, in.ID, in.Fresh))
 	})
@@ -115,8 +116,9 @@ func (s *Server) registerConnectors() {
 	register(s, operation{
 		ID: "connector_publish", Method: put, Path: "/connectors/{id}/published", Summary: "Offer a connector to everyone, or take that back",
 		Description: "To publish takes an admin of both the site and the connector's team. Either can take it back.",
-		Access:      signedIn, Risk: risk.Mutating,
+		Access:      signedIn, Risk: risk.Mutating, Audited: true,
 	}, func(ctx context.Context, caller account.Caller, in *withBody[ConnectorSwitch]) (*nothing, error) {
+		auditEntry(ctx).Detail = "published=" + strconv.FormatBool(in.Body.On)
 		return nil, s.Connectors.Publish(ctx, caller.User, in.ID, in.Body.On)
 	})
 }

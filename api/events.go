@@ -16,6 +16,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+	"github.com/google/uuid"
 
 	"planchat/internal/account"
 	"planchat/internal/event"
@@ -52,7 +53,7 @@ func (s *Server) registerEvents() {
 	register(s, operation{
 		ID: "event_stream", Method: get, Path: "/chat/events", Summary: "Follow all your conversations as server-sent events",
 		Description: "Each connection gets the text of unfinished replies from offset 0. A delta has no id.",
-		Access:      signedIn, Risk: risk.ReadOnly, Responses: s.describeEvents(),
+		Access:      signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, Responses: s.describeEvents(),
 	}, func(_ context.Context, caller account.Caller, in *eventsRequest) (*huma.StreamResponse, error) {
 		return &huma.StreamResponse{Body: func(ctx huma.Context) {
 			r, w := humachi.Unwrap(ctx)
@@ -73,7 +74,7 @@ func (s *Server) streamEvents(w http.ResponseWriter, r *http.Request, caller acc
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store, no-transform")
 	w.Header().Set("X-Accel-Buffering", "no") // nginx would hold the events back.
-	client := &eventClient{server: s, request: r, w: w}
+	client := &eventClient{server: s, request: r, userID: caller.ID, w: w}
 	if err := follow(ctx, client); err != nil {
 		slog.DebugContext(ctx, "an event stream ended", "error", err)
 		_ = client.Flush() // The client reconnects, and then learns the cause.
@@ -84,6 +85,7 @@ func (s *Server) streamEvents(w http.ResponseWriter, r *http.Request, caller acc
 type eventClient struct {
 	server  *Server
 	request *http.Request
+	userID  uuid.UUID
 	w       http.ResponseWriter
 	queued  bytes.Buffer
 }
@@ -117,7 +119,10 @@ func (c *eventClient) Flush() error {
 }
 
 func (c *eventClient) Recheck(context.Context) error {
-	_, err := c.server.authenticate(c.request)
+	caller, err := c.server.identify(c.request)
+	if err == nil && caller.ID != c.userID { // An impersonation has begun or ended.
+		return account.ErrUnauthenticated
+	}
 	return err
 }
 

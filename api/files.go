@@ -54,7 +54,7 @@ func (s *Server) registerFiles() {
 	register(s, operation{
 		ID: "file_upload", Method: post, Path: uploadPath, Summary: "Upload a file", Status: http.StatusCreated,
 		Description: "A file that can't be read is stored all the same, and `problem` says why. One that nothing uses is deleted after seven days.",
-		Access:      signedIn, Risk: risk.Mutating,
+		Access:      signedIn, Risk: risk.Mutating, WhileImpersonating: true,
 		RequestBody: &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"multipart/form-data": {Schema: &huma.Schema{
 			Type: huma.TypeObject, Required: []string{"file"}, Properties: map[string]*huma.Schema{"file": {Type: huma.TypeString, Format: "binary"}},
 		}}}},
@@ -63,20 +63,20 @@ func (s *Server) registerFiles() {
 	})
 
 	register(s, operation{
-		ID: "file_get_limits", Method: get, Path: "/files/limits", Summary: "Read the limits of uploads and attachments", Access: signedIn, Risk: risk.ReadOnly,
+		ID: "file_get_limits", Method: get, Path: "/files/limits", Summary: "Read the limits of uploads and attachments", Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(context.Context, account.Caller, *nothing) (*body[file.Limits], error) {
 		return answer(s.Files.Limits, nil)
 	})
 
 	register(s, operation{
-		ID: "file_get", Method: get, Path: "/files/{id}", Summary: "Describe a file", Access: signedIn, Risk: risk.ReadOnly,
+		ID: "file_get", Method: get, Path: "/files/{id}", Summary: "Describe a file", Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*body[file.File], error) {
 		return answer(s.Files.Get(ctx, caller.ID, in.ID))
 	})
 
 	register(s, operation{
 		ID: "file_get_text", Method: get, Path: "/files/{id}/text", Summary: "Read a file's text, as a model would be shown it",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *textRequest) (*body[FileText], error) {
 		document, err := s.Files.Text(ctx, caller.ID, in.ID)
 		whole := document.String()
@@ -86,7 +86,7 @@ func (s *Server) registerFiles() {
 
 	register(s, operation{
 		ID: "file_download", Method: get, Path: "/files/{id}/content", Summary: "Download a file",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 		Responses: map[string]*huma.Response{"200": {Description: "The file's bytes.", Content: map[string]*huma.MediaType{"*/*": {}}}},
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*huma.StreamResponse, error) {
 		found, content, err := s.Files.Open(ctx, caller.ID, in.ID)
@@ -99,7 +99,7 @@ func (s *Server) registerFiles() {
 	})
 
 	register(s, operation{
-		ID: "file_delete", Method: remove, Path: "/files/{id}", Summary: "Delete an upload that nothing uses", Access: signedIn, Risk: risk.Destructive,
+		ID: "file_delete", Method: remove, Path: "/files/{id}", Summary: "Delete an upload that nothing uses", Access: signedIn, Risk: risk.Destructive, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*nothing, error) {
 		return nil, s.Files.Delete(ctx, caller.ID, in.ID)
 	})

@@ -13,18 +13,19 @@ import (
 
 // Instance is what the UI needs to know before anyone has signed in.
 type Instance struct {
-	Name              string              `json:"name"`
-	Version           string              `json:"version"`
-	LogoURL           *string             `json:"logo_url"`
-	Notice            *Notice             `json:"notice"`
-	Suggestions       []config.Suggestion `json:"suggestions"`
-	NeedsSetup        bool                `json:"needs_setup" doc:"There is no admin yet."`
-	NoAuth            bool                `json:"no_auth" doc:"Everyone is signed in as one admin."`
-	SignIn            SignInWays          `json:"sign_in"`
-	Signup            SignupRules         `json:"signup"`
-	SendsMail         bool                `json:"sends_mail" doc:"If not, links are written to the server's log."`
-	PersonalProviders bool                `json:"personal_providers" doc:"Users may add providers of their own."`
-	MaxMessageLength  int                 `json:"max_message_length" doc:"In characters."`
+	Name                    string              `json:"name"`
+	Version                 string              `json:"version"`
+	LogoURL                 *string             `json:"logo_url"`
+	Notice                  *Notice             `json:"notice"`
+	Suggestions             []config.Suggestion `json:"suggestions"`
+	NeedsSetup              bool                `json:"needs_setup" doc:"There is no admin yet."`
+	NoAuth                  bool                `json:"no_auth" doc:"Everyone is signed in as one admin."`
+	SignIn                  SignInWays          `json:"sign_in"`
+	Signup                  SignupRules         `json:"signup"`
+	SendsMail               bool                `json:"sends_mail" doc:"If not, links are written to the server's log."`
+	PersonalProviders       bool                `json:"personal_providers" doc:"Users may add providers of their own."`
+	AdminsReadConversations bool                `json:"admins_read_conversations" doc:"Admins can read others' conversations, and impersonate."`
+	MaxMessageLength        int                 `json:"max_message_length" doc:"In characters."`
 }
 
 // SignInWays are what the sign-in page can offer.
@@ -53,6 +54,7 @@ func (s *Server) registerInstance() {
 			SignIn: SignInWays{s.Config.Auth.Passwords, s.SSO.Providers(), s.Passkeys.Site().Origin},
 			Signup: signupRules(s.Config.Signup), SendsMail: s.Config.SendsMail(),
 			PersonalProviders: s.Config.Models.PersonalProviders, MaxMessageLength: conversation.MaxMessageLength,
+			AdminsReadConversations: s.Config.Admins.ReadConversations,
 		}
 		if web.Logo != "" {
 			instance.LogoURL = new("/logo")

@@ -32,49 +32,49 @@ func (s *Server) registerKnowledge() {
 
 	register(s, operation{
 		ID: "knowledge_list", Method: get, Path: "/knowledge-bases", Summary: "List your knowledge bases, the newest first",
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *paging.Request) (*body[paging.List[knowledge.KnowledgeBase]], error) {
 		return answer(s.Knowledge.List(ctx, caller.ID, *in))
 	})
 
 	register(s, operation{
 		ID: "knowledge_create", Method: post, Path: "/knowledge-bases", Summary: "Create a knowledge base", Status: http.StatusCreated,
-		Access: signedIn, Risk: risk.Mutating, ForAgents: true,
+		Access: signedIn, Risk: risk.Mutating, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *body[KnowledgeBaseRequest]) (*one, error) {
 		return answer(s.Knowledge.Create(ctx, caller.ID, in.Body.Name))
 	})
 
 	register(s, operation{
 		ID: "knowledge_get", Method: get, Path: "/knowledge-bases/{id}", Summary: "Read how a knowledge base stands",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*one, error) {
 		return answer(s.Knowledge.Get(ctx, caller.ID, in.ID))
 	})
 
 	register(s, operation{
 		ID: "knowledge_rename", Method: patch, Path: "/knowledge-bases/{id}", Summary: "Rename a knowledge base",
-		Access: signedIn, Risk: risk.Mutating,
+		Access: signedIn, Risk: risk.Mutating, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *withBody[KnowledgeBaseRequest]) (*one, error) {
 		return answer(s.Knowledge.Rename(ctx, caller.ID, in.ID, in.Body.Name))
 	})
 
 	register(s, operation{
 		ID: "knowledge_delete", Method: remove, Path: "/knowledge-bases/{id}", Summary: "Delete a knowledge base with its documents",
-		Access: signedIn, Risk: risk.Destructive,
+		Access: signedIn, Risk: risk.Destructive, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*nothing, error) {
 		return nil, s.Knowledge.Delete(ctx, caller.ID, in.ID)
 	})
 
 	register(s, operation{
 		ID: "knowledge_search", Method: get, Path: "/knowledge-bases/{id}/search", Summary: "Find the passages of a knowledge base that fit a question",
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *knowledgeQuery) (*body[knowledge.KnowledgeHits], error) {
 		return answer(s.Knowledge.Search(ctx, caller.ID, in.ID, in.Query))
 	})
 
 	register(s, operation{
 		ID: "knowledge_get_embedding", Method: get, Path: "/embedding", Summary: "Read which model embeds documents",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, _ *nothing) (*body[knowledge.EmbeddingSettings], error) {
 		return answer(s.Knowledge.Embedding(ctx, caller.Admin))
 	})
@@ -84,6 +84,7 @@ func (s *Server) registerKnowledge() {
 		Description: "Every base is embedded again in the background, and can be searched meanwhile.",
 		Access:      admins, Risk: risk.Mutating,
 	}, func(ctx context.Context, _ account.Caller, in *body[EmbeddingChoice]) (*nothing, error) {
+		auditEntry(ctx).Detail = "model=" + in.Body.Model
 		return nil, s.Knowledge.ChooseModel(ctx, in.Body.Model)
 	})
 
@@ -118,7 +119,7 @@ func (s *Server) registerDocuments() {
 
 	register(s, operation{
 		ID: "knowledge_list_documents", Method: get, Path: documents, Summary: "List a knowledge base's documents, the newest first",
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *documentQuery) (*body[paging.List[knowledge.KnowledgeDocument]], error) {
 		return answer(s.Knowledge.Documents(ctx, caller.ID, in.ID, in.DocumentFilter, in.Request))
 	})
@@ -126,35 +127,35 @@ func (s *Server) registerDocuments() {
 	register(s, operation{
 		ID: "knowledge_add_document", Method: post, Path: documents, Summary: "Add one of your files to a knowledge base", Status: http.StatusCreated,
 		Description: "It is read in the background. The same file again returns the same document.",
-		Access:      signedIn, Risk: risk.Mutating, ForAgents: true,
+		Access:      signedIn, Risk: risk.Mutating, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *withBody[DocumentRequest]) (*body[knowledge.KnowledgeDocument], error) {
 		return answer(s.Knowledge.Add(ctx, caller.ID, in.ID, in.Body.FileID))
 	})
 
 	register(s, operation{
 		ID: "knowledge_read_document", Method: get, Path: document, Summary: "Read a document's status and some of its passages",
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *excerptQuery) (*body[knowledge.Excerpt], error) {
 		return answer(s.Knowledge.Read(ctx, caller.ID, in.ID, in.DocumentID, in.From, in.Limit))
 	})
 
 	register(s, operation{
 		ID: "knowledge_retry_document", Method: post, Path: document + "/retry", Summary: "Take a failed document up again",
-		Access: signedIn, Risk: risk.Mutating,
+		Access: signedIn, Risk: risk.Mutating, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByDocument) (*nothing, error) {
 		return nil, s.Knowledge.Retry(ctx, caller.ID, in.ID, &in.DocumentID)
 	})
 
 	register(s, operation{
 		ID: "knowledge_retry", Method: post, Path: "/knowledge-bases/{id}/retry", Summary: "Take all of a knowledge base's failed documents up again",
-		Access: signedIn, Risk: risk.Mutating,
+		Access: signedIn, Risk: risk.Mutating, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*nothing, error) {
 		return nil, s.Knowledge.Retry(ctx, caller.ID, in.ID, nil)
 	})
 
 	register(s, operation{
 		ID: "knowledge_remove_document", Method: remove, Path: document, Summary: "Remove a document from a knowledge base",
-		Access: signedIn, Risk: risk.Destructive,
+		Access: signedIn, Risk: risk.Destructive, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByDocument) (*nothing, error) {
 		return nil, s.Knowledge.Remove(ctx, caller.ID, in.ID, in.DocumentID)
 	})

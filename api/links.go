@@ -21,7 +21,7 @@ type AppLink struct {
 func (s *Server) registerLinks() {
 	register(s, operation{
 		ID: "link_list", Method: get, Path: "/links", Summary: "List the links in your sidebar", Description: notPaged,
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(_ context.Context, caller account.Caller, _ *nothing) (*body[paging.List[AppLink]], error) {
 		links := []AppLink{}
 		for _, app := range s.Config.Apps {

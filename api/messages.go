@@ -72,7 +72,7 @@ func (s *Server) registerMessages() {
 	register(s, operation{
 		ID: "message_list", Method: get, Path: "/conversations/{id}/messages", Summary: "Read the messages of a conversation's active branch",
 		Description: "The first page has the newest messages, and each page is oldest first. A worker's id gives its transcript.",
-		Access:      signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access:      signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *messagePage) (*body[paging.List[conversation.Message]], error) {
 		return answer(s.Conversations.Messages(ctx, caller.ID, in.ID, in.Request))
 	})
@@ -81,7 +81,7 @@ func (s *Server) registerMessages() {
 		ID: "message_send", Method: post, Path: "/conversations/{id}/messages", Summary: "Send a message", Status: http.StatusAccepted,
 		Description: "The reply streams on /chat/events. A message sent during a turn is queued. " +
 			"One sent while the assistant waits answers its question, or denies its approval with the text as the note.",
-		Access: signedIn, Risk: risk.Mutating,
+		Access: signedIn, Risk: risk.Mutating, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *withBody[MessageRequest]) (*accepted, error) {
 		ask := s.ask(ctx, caller, in.ID, in.Body.EditRequest)
 		prompt, err := s.usePrompt(ctx, caller.ID, in.Body.Prompt)
@@ -95,7 +95,7 @@ func (s *Server) registerMessages() {
 	register(s, operation{
 		ID: "message_edit", Method: post, Path: "/conversations/{id}/messages/{message_id}/edit", Status: http.StatusAccepted,
 		Summary: "Send another version of your message, on a new branch",
-		Access:  signedIn, Risk: risk.Mutating,
+		Access:  signedIn, Risk: risk.Mutating, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *onMessage[EditRequest]) (*accepted, error) {
 		return answer(s.Conversations.Edit(ctx, s.ask(ctx, caller, in.ID, in.Body), in.MessageID))
 	})
@@ -103,7 +103,7 @@ func (s *Server) registerMessages() {
 	register(s, operation{
 		ID: "message_regenerate", Method: post, Path: "/conversations/{id}/messages/{message_id}/regenerate", Status: http.StatusAccepted,
 		Summary: "Ask for another version of a reply, on a new branch",
-		Access:  signedIn, Risk: risk.Mutating,
+		Access:  signedIn, Risk: risk.Mutating, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *onMessage[*ReplyRequest]) (*accepted, error) {
 		request := EditRequest{ReplyRequest: *cmp.Or(in.Body, &ReplyRequest{})}
 		return answer(s.Conversations.Regenerate(ctx, s.ask(ctx, caller, in.ID, request), in.MessageID))
@@ -116,8 +116,13 @@ func (s *Server) ask(ctx context.Context, caller account.Caller, conversationID 
 	if byAgent {
 		request.ID = uuid.NewSHA1(call.ID, []byte("message"))
 	}
+	origin := call.Origin.PassedOn()
+	var impersonatorID *uuid.UUID
+	if caller.Impersonation != nil {
+		origin, impersonatorID = tool.FromImpersonation, &caller.Impersonation.AdminID
+	}
 	return conversation.Ask{
-		Origin: call.Origin.PassedOn(), Knowledge: request.KnowledgeChoice,
+		Origin: origin, ImpersonatorID: impersonatorID, Knowledge: request.KnowledgeChoice,
 		UserID: caller.ID, ConversationID: conversationID, MessageID: request.ID, ReplyID: request.ReplyID, Text: request.Text, Tools: request.Tools,
 		FileIDs: request.FileIDs,
 		ChooseModel: func(ctx context.Context, inherited []string) (string, error) {

@@ -46,7 +46,7 @@ type ByProviderModel struct {
 func (s *Server) registerModels() {
 	register(s, operation{
 		ID: "model_list", Method: get, Path: "/models", Summary: "List the models you can chat with", Description: notPaged,
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, _ *nothing) (*body[ModelList], error) {
 		models, defaultRef, err := s.Providers.Models(ctx, caller.ID)
 		list := ModelList{List: paging.List[provider.Model]{Items: append([]provider.Model{}, models...)}}
@@ -63,7 +63,7 @@ func (s *Server) registerModels() {
 
 	register(s, operation{
 		ID: "provider_list_models", Method: get, Path: "/providers/{id}/models", Summary: "List all of a provider's models", Description: notPaged,
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*body[paging.List[ProviderModel]], error) {
 		entries, err := s.Providers.Entries(ctx, providerActor(caller), in.ID)
 		models := make([]ProviderModel, len(entries))
@@ -75,7 +75,7 @@ func (s *Server) registerModels() {
 
 	register(s, operation{
 		ID: "provider_add_model", Method: post, Path: "/providers/{id}/models", Summary: "Add a model by hand", Status: http.StatusCreated,
-		Access: signedIn, Risk: risk.Mutating,
+		Access: signedIn, Risk: risk.Mutating, Audited: true,
 	}, func(ctx context.Context, caller account.Caller, in *struct {
 		ByID
 		Body NewProviderModel
@@ -86,7 +86,7 @@ func (s *Server) registerModels() {
 
 	register(s, operation{
 		ID: "provider_switch_models", Method: patch, Path: "/providers/{id}/models", Summary: "Switch several models on or off",
-		Access: signedIn, Risk: risk.Mutating,
+		Access: signedIn, Risk: risk.Mutating, Audited: true,
 	}, func(ctx context.Context, caller account.Caller, in *struct {
 		ByID
 		Body ProviderModelSwitch
@@ -97,7 +97,7 @@ func (s *Server) registerModels() {
 	register(s, operation{
 		ID: "provider_update_model", Method: patch, Path: "/providers/{id}/models/{model}", Summary: "Edit a model",
 		Description: "Edits overrule the provider's list, also after a sync.",
-		Access:      signedIn, Risk: risk.Mutating,
+		Access:      signedIn, Risk: risk.Mutating, Audited: true,
 	}, func(ctx context.Context, caller account.Caller, in *struct {
 		ByProviderModel
 		Body ProviderModelChange
@@ -108,7 +108,7 @@ func (s *Server) registerModels() {
 
 	register(s, operation{
 		ID: "provider_delete_model", Method: remove, Path: "/providers/{id}/models/{model}", Summary: "Remove a model that was added by hand",
-		Access: signedIn, Risk: risk.Destructive,
+		Access: signedIn, Risk: risk.Destructive, Audited: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByProviderModel) (*nothing, error) {
 		return nil, s.Providers.DeleteEntry(ctx, providerActor(caller), in.ID, in.Model)
 	})

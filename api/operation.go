@@ -44,7 +44,10 @@ type operation struct {
 	StartsTurn bool
 	// WhileWaiting also admits a user who waits for approval. It is for what the waiting page needs.
 	WhileWaiting bool
-	// Audited puts one in the audit log that does not get there anyway, as all that admins change does.
+	// WhileImpersonating also admits an admin who acts as the user, and the assistant in a turn that they begin. Never set it on one
+	// that touches credentials, connects, approves, answers for the user, sets a tool policy, schedules, shares, or starts work other than a turn.
+	WhileImpersonating bool
+	// Audited records an admin's call of one that is not recorded anyway, as those for admins are if they change something.
 	Audited bool
 	// ReadsConversations marks one that shows an admin what others wrote. It is audited, and the config can forbid it.
 	ReadsConversations bool
@@ -79,7 +82,7 @@ func register[I, O any](s *Server, op operation, handle func(context.Context, ac
 		OperationID: op.ID, Method: op.Method, Path: op.Path, Summary: op.Summary, Description: op.Description,
 		Tags: []string{noun}, DefaultStatus: op.Status, Responses: op.Responses,
 		MaxBodyBytes: maxRequestBytes, BodyReadTimeout: time.Minute,
-		Extensions: map[string]any{"x-access": op.Access, "x-risk": op.Risk, "x-for-agents": op.ForAgents},
+		Extensions: map[string]any{"x-access": op.Access, "x-risk": op.Risk, "x-for-agents": op.ForAgents, "x-while-impersonating": op.WhileImpersonating},
 	}
 	if op.Access != anyone {
 		declared.Security = []map[string][]string{{"token": {}}, {"session": {}}}
@@ -117,6 +120,9 @@ func (s *Server) admit(op operation) func(huma.Context, func(huma.Context)) {
 		caller, err := s.callerOf(r, op)
 		if op.WhileWaiting && errors.Is(err, account.ErrWaiting) {
 			err = nil
+		}
+		if err == nil {
+			err = s.limitImpersonation(r, op, caller)
 		}
 		if err == nil && op.Access == admins && !caller.Admin {
 			err = errAdminsOnly

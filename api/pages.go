@@ -65,7 +65,7 @@ func onPage[I interface{ id() uuid.UUID }, O any](s *Server, op operation, handl
 
 func (s *Server) registerPages() {
 	onPage(s, operation{
-		ID: "page_get_frame", Method: get, Path: "/frame", Summary: "Load the sandbox that a page is shown in", Risk: risk.ReadOnly,
+		ID: "page_get_frame", Method: get, Path: "/frame", Summary: "Load the sandbox that a page is shown in", Risk: risk.ReadOnly, WhileImpersonating: true,
 		Description: "A page's id is that of an HTML artifact, or of a tool call that has a view.",
 		Responses:   map[string]*huma.Response{"200": {Description: "The outer document.", Content: map[string]*huma.MediaType{"text/html": {}}}},
 	}, func(_ context.Context, _ account.Caller, p page.Page, _ *ByID) (*huma.StreamResponse, error) {
@@ -76,7 +76,7 @@ func (s *Server) registerPages() {
 	})
 
 	onPage(s, operation{
-		ID: "page_get_view", Method: get, Path: "/view", Summary: "Read a service's view of a call, as it was kept", Risk: risk.ReadOnly,
+		ID: "page_get_view", Method: get, Path: "/view", Summary: "Read a service's view of a call, as it was kept", Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, _ account.Caller, p page.Page, _ *ByID) (*body[page.PageView], error) {
 		return answer(s.Pages.View(ctx, p))
 	})
@@ -89,13 +89,13 @@ func (s *Server) registerPages() {
 	})
 
 	onPage(s, operation{
-		ID: "page_read_resource", Method: post, Path: "/resource", Summary: "Read a resource of a view's service", Risk: risk.ReadOnly,
+		ID: "page_read_resource", Method: post, Path: "/resource", Summary: "Read a resource of a view's service", Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, _ account.Caller, p page.Page, in *withBody[PageResource]) (*body[json.RawMessage], error) {
 		return answer(s.Pages.ReadResource(ctx, p, in.Body.URI))
 	})
 
 	onPage(s, operation{
-		ID: "page_list_services", Method: get, Path: "/services", Summary: "List the services that you have allowed for a page", Risk: risk.ReadOnly,
+		ID: "page_list_services", Method: get, Path: "/services", Summary: "List the services that you have allowed for a page", Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, _ account.Caller, p page.Page, _ *ByID) (*body[paging.List[page.PageService]], error) {
 		allowed, err := s.Pages.Services(ctx, p)
 		return answer(paging.List[page.PageService]{Items: allowed}, err)

@@ -60,7 +60,7 @@ func (s *Server) registerPasskeys() {
 
 	register(s, operation{
 		ID: "passkey_list", Method: get, Path: "/me/passkeys", Summary: "List your passkeys",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, page *paging.Request) (*body[paging.List[passkey.Passkey]], error) {
 		return answer(s.Passkeys.List(ctx, caller.ID, *page))
 	})

@@ -14,7 +14,7 @@ func (s *Server) registerPreferences() {
 
 	register(s, operation{
 		ID: "preferences_get", Method: get, Path: "/me/preferences", Summary: "Read your own prompt, model and tools for all chats",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, _ *nothing) (*one, error) {
 		return answer(s.Workspace.Preferences(ctx, caller.ID))
 	})

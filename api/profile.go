@@ -16,16 +16,18 @@ type PasswordChange struct {
 func (s *Server) registerProfile() {
 	register(s, operation{
 		ID: "profile_get", Method: get, Path: "/me", Summary: "Read your profile",
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true, WhileWaiting: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true, WhileWaiting: true,
 	}, func(_ context.Context, caller account.Caller, _ *nothing) (*body[account.User], error) {
 		return answer(caller.User, nil)
 	})
 
 	register(s, operation{
 		ID: "profile_update", Method: patch, Path: "/me", Summary: "Change your name, language, theme or time zone",
-		Access: signedIn, Risk: risk.Mutating,
+		Access: signedIn, Risk: risk.Mutating, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *body[account.ProfileChange]) (*body[account.User], error) {
-		return answer(s.Accounts.UpdateProfile(ctx, caller.ID, in.Body))
+		user, err := s.Accounts.UpdateProfile(ctx, caller.ID, in.Body)
+		user.Impersonation = caller.Impersonation
+		return answer(user, err)
 	})
 
 	register(s, operation{

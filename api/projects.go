@@ -29,14 +29,14 @@ func (s *Server) registerProjects() {
 
 	register(s, operation{
 		ID: "project_list", Method: get, Path: "/projects", Summary: "List your projects, the pinned first and then the last updated",
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *workspace.SetupQuery) (*body[paging.List[workspace.Project]], error) {
 		return answer(s.Workspace.Projects(ctx, caller.ID, *in))
 	})
 
 	register(s, operation{
 		ID: "project_create", Method: post, Path: "/projects", Summary: "Create a project", Status: http.StatusCreated,
-		Access: signedIn, Risk: risk.Mutating, ForAgents: true,
+		Access: signedIn, Risk: risk.Mutating, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *body[workspace.SetupChange]) (*one, error) {
 		if err := s.checkModel(ctx, caller, in.Body.Model); err != nil {
 			return nil, err
@@ -46,14 +46,14 @@ func (s *Server) registerProjects() {
 
 	register(s, operation{
 		ID: "project_get", Method: get, Path: "/projects/{id}", Summary: "Read a project",
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*one, error) {
 		return answer(s.Workspace.Project(ctx, caller.ID, in.ID))
 	})
 
 	register(s, operation{
 		ID: "project_update", Method: patch, Path: "/projects/{id}", Summary: "Change or pin a project",
-		Access: signedIn, Risk: risk.Mutating, ForAgents: true,
+		Access: signedIn, Risk: risk.Mutating, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *withBody[workspace.SetupChange]) (*one, error) {
 		if err := s.checkModel(ctx, caller, in.Body.Model); err != nil {
 			return nil, err
@@ -70,14 +70,14 @@ func (s *Server) registerProjects() {
 
 	register(s, operation{
 		ID: "project_delete", Method: remove, Path: "/projects/{id}", Summary: "Delete a project, and keep its conversations",
-		Access: signedIn, Risk: risk.Destructive, ForAgents: true,
+		Access: signedIn, Risk: risk.Destructive, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*nothing, error) {
 		return nil, s.Workspace.Delete(ctx, workspace.Projects, caller.ID, in.ID)
 	})
 
 	register(s, operation{
 		ID: "conversation_move", Method: put, Path: "/conversations/{id}/project", Summary: "Move a conversation to a project, or out of one",
-		Access: signedIn, Risk: risk.Mutating, ForAgents: true,
+		Access: signedIn, Risk: risk.Mutating, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *withBody[MoveRequest]) (*body[conversation.Conversation], error) {
 		return answer(s.Conversations.Move(ctx, caller.ID, in.ID, in.Body.ProjectID))
 	})

@@ -32,35 +32,35 @@ func (s *Server) registerPrompts() {
 
 	register(s, operation{
 		ID: "prompt_list", Method: get, Path: "/prompts", Summary: "List your saved prompts, the newest first",
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *paging.Request) (*body[paging.List[workspace.Prompt]], error) {
 		return answer(s.Workspace.Prompts(ctx, caller.ID, *in))
 	})
 
 	register(s, operation{
 		ID: "prompt_create", Method: post, Path: "/prompts", Summary: "Save a prompt", Status: http.StatusCreated,
-		Access: signedIn, Risk: risk.Mutating, ForAgents: true,
+		Access: signedIn, Risk: risk.Mutating, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *body[workspace.PromptChange]) (*one, error) {
 		return answer(s.Workspace.CreatePrompt(ctx, caller.ID, in.Body))
 	})
 
 	register(s, operation{
 		ID: "prompt_update", Method: patch, Path: "/prompts/{id}", Summary: "Change a saved prompt",
-		Access: signedIn, Risk: risk.Mutating, ForAgents: true,
+		Access: signedIn, Risk: risk.Mutating, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *withBody[workspace.PromptChange]) (*one, error) {
 		return answer(s.Workspace.UpdatePrompt(ctx, caller.ID, in.ID, in.Body))
 	})
 
 	register(s, operation{
 		ID: "prompt_delete", Method: remove, Path: "/prompts/{id}", Summary: "Delete a saved prompt",
-		Access: signedIn, Risk: risk.Destructive, ForAgents: true,
+		Access: signedIn, Risk: risk.Destructive, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*nothing, error) {
 		return nil, s.Workspace.Delete(ctx, workspace.Prompts, caller.ID, in.ID)
 	})
 
 	register(s, operation{
 		ID: "service_list_prompts", Method: get, Path: "/services/{id}/prompts", Summary: "List the MCP prompts of an app or a connector",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *byServiceID) (*body[paging.List[connector.ServicePrompt]], error) {
 		prompts, err := s.Connectors.Prompts(ctx, caller.ID, in.ID)
 		return answer(paging.List[connector.ServicePrompt]{Items: prompts}, err)

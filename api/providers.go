@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 
 	"github.com/google/uuid"
@@ -38,7 +39,7 @@ const notPaged = "The list is bounded, and comes whole."
 func (s *Server) registerProviders() {
 	register(s, operation{
 		ID: "provider_list_presets", Method: get, Path: "/provider-presets", Summary: "List the kinds of provider", Description: notPaged,
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(context.Context, account.Caller, *nothing) (*body[paging.List[provider.Preset]], error) {
 		return wholeList(provider.Presets(), nil)
 	})
@@ -46,7 +47,7 @@ func (s *Server) registerProviders() {
 	register(s, operation{
 		ID: "provider_list", Method: get, Path: "/providers", Summary: "List the providers you manage",
 		Description: "Those are your own and, for an admin, the shared and configured ones. " + notPaged,
-		Access:      signedIn, Risk: risk.ReadOnly,
+		Access:      signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, _ *nothing) (*body[paging.List[provider.Provider]], error) {
 		return wholeList(s.Providers.List(ctx, providerActor(caller)))
 	})
@@ -54,9 +55,11 @@ func (s *Server) registerProviders() {
 	register(s, operation{
 		ID: "provider_create", Method: post, Path: "/providers", Summary: "Add a provider", Status: http.StatusCreated,
 		Description: "Its models are fetched at once. If that fails, it is saved all the same, with a sync_error.",
-		Access:      signedIn, Risk: risk.Mutating,
+		Access:      signedIn, Risk: risk.Mutating, Audited: true,
 	}, func(ctx context.Context, caller account.Caller, in *body[NewProvider]) (*body[provider.Provider], error) {
-		return answer(s.Providers.Create(ctx, providerActor(caller), in.Body.Settings, in.Body.Shared))
+		created, err := s.Providers.Create(ctx, providerActor(caller), in.Body.Settings, in.Body.Shared)
+		auditEntry(ctx).Detail = fmt.Sprint("name=", created.Name, " shared=", in.Body.Shared)
+		return answer(created, err)
 	})
 
 	register(s, operation{
@@ -70,7 +73,7 @@ func (s *Server) registerProviders() {
 
 	register(s, operation{
 		ID: "provider_get", Method: get, Path: "/providers/{id}", Summary: "Read a provider",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*body[provider.Provider], error) {
 		return answer(s.Providers.Get(ctx, providerActor(caller), in.ID))
 	})
@@ -78,7 +81,7 @@ func (s *Server) registerProviders() {
 	register(s, operation{
 		ID: "provider_update", Method: patch, Path: "/providers/{id}", Summary: "Change a provider",
 		Description: "A base URL on another host needs the key and headers to be given again.",
-		Access:      signedIn, Risk: risk.Mutating,
+		Access:      signedIn, Risk: risk.Mutating, Audited: true,
 	}, func(ctx context.Context, caller account.Caller, in *struct {
 		ByID
 		Body ProviderChange
@@ -88,7 +91,7 @@ func (s *Server) registerProviders() {
 
 	register(s, operation{
 		ID: "provider_delete", Method: remove, Path: "/providers/{id}", Summary: "Remove a provider and its models",
-		Access: signedIn, Risk: risk.Destructive,
+		Access: signedIn, Risk: risk.Destructive, Audited: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*nothing, error) {
 		return nil, s.Providers.Delete(ctx, providerActor(caller), in.ID)
 	})
@@ -96,7 +99,7 @@ func (s *Server) registerProviders() {
 	register(s, operation{
 		ID: "provider_sync", Method: post, Path: "/providers/{id}/sync", Summary: "Fetch a provider's models again",
 		Description: "Edits are kept. New models start switched on, unless some of the provider's are switched off.",
-		Access:      signedIn, Risk: risk.Mutating,
+		Access:      signedIn, Risk: risk.Mutating, Audited: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*body[provider.Provider], error) {
 		return answer(s.Providers.Sync(ctx, providerActor(caller), in.ID))
 	})

@@ -23,9 +23,11 @@ var outsideTheCascade = map[string]string{
 	"pipeline_steps.output_file_id":    "The step goes with its run, and outlives the files of a dry run.",
 	"pipeline_steps.corrected_file_id": "The step goes with its run, and outlives the files of a dry run.",
 
-	"audit_actions":          "What an admin did outlives both accounts, and then names neither.",
-	"audit_actions.admin_id": "It is set to null.",
-	"audit_actions.user_id":  "It is set to null.",
+	"audit_actions":            "What an admin did outlives both accounts, and then names neither.",
+	"audit_log.admin_id":       "The call stays with its user, and no longer names the admin.",
+	"messages.impersonator_id": "The reply stays with its user, and no longer names the admin.",
+	"audit_actions.admin_id":   "It is set to null.",
+	"audit_actions.user_id":    "It is set to null.",
 
 	"goose_db_version":           "It is about the schema.",
 	"stats_models":               "It holds sums over all users.",

@@ -44,28 +44,28 @@ func (s *Server) registerRuns() {
 
 	register(s, operation{
 		ID: "run_list", Method: get, Path: "/runs", Summary: "List the runs of your transform agents, the newest first",
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *runQuery) (*body[paging.List[pipeline.Run]], error) {
 		return answer(s.Pipelines.Runs(ctx, caller.ID, in.PipelineID, in.Request))
 	})
 
 	register(s, operation{
 		ID: "run_get", Method: get, Path: "/runs/{id}", Summary: "Read a run, with its steps and their files",
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*one, error) {
 		return answer(s.Pipelines.Run(ctx, caller.ID, in.ID))
 	})
 
 	register(s, operation{
 		ID: "run_get_changes", Method: get, Path: "/runs/{id}/steps/{step}/changes", Summary: "Read what a step has changed, cell by cell",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *byRunStep) (*body[sheet.Diff], error) {
 		return answer(s.Pipelines.Changes(ctx, caller.ID, in.ID, in.Step, in.Offset))
 	})
 
 	register(s, operation{
 		ID: "run_cancel", Method: post, Path: "/runs/{id}/cancel", Summary: "End a run where it is",
-		Access: signedIn, Risk: risk.Mutating, ForAgents: true,
+		Access: signedIn, Risk: risk.Mutating, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*nothing, error) {
 		return nil, s.Pipelines.Cancel(ctx, caller.ID, in.ID)
 	})
@@ -79,14 +79,14 @@ func (s *Server) registerRuns() {
 
 	register(s, operation{
 		ID: "run_delete", Method: remove, Path: "/runs/{id}", Summary: "Delete a run with its files, and end its work",
-		Access: signedIn, Risk: risk.Destructive,
+		Access: signedIn, Risk: risk.Destructive, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*nothing, error) {
 		return nil, s.Pipelines.DeleteRun(ctx, caller.ID, in.ID)
 	})
 
 	register(s, operation{
 		ID: "review_list", Method: get, Path: "/reviews", Summary: "List the runs that wait at a review gate, the newest first",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *paging.Request) (*body[paging.List[pipeline.Review]], error) {
 		return answer(s.Pipelines.Reviews(ctx, caller.ID, *in))
 	})

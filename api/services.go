@@ -64,7 +64,7 @@ func whole[T, Item any](things []T, item func(T) Item) paging.List[Item] {
 func (s *Server) registerServices() {
 	register(s, operation{
 		ID: "service_list", Method: get, Path: "/services", Summary: "List the services that the assistant can use for you",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, _ *nothing) (*body[paging.List[Service]], error) {
 		services, err := s.Tools.Directory.Services(ctx, caller.ID)
 		return answer(whole(services, func(service tool.Service) Service {
@@ -74,7 +74,7 @@ func (s *Server) registerServices() {
 
 	register(s, operation{
 		ID: "service_list_tools", Method: get, Path: "/services/{id}/tools", Summary: "List a service's tools, with your policies",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *byServiceID) (*body[paging.List[ServiceTool]], error) {
 		tools, err := s.Tools.Directory.Tools(ctx, caller.ID, in.ID)
 		if err != nil {
@@ -88,7 +88,7 @@ func (s *Server) registerServices() {
 
 	register(s, operation{
 		ID: "service_list_builtins", Method: get, Path: "/builtin-tools", Summary: "List the built-in tools that can be switched off",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(_ context.Context, _ account.Caller, in *byAgentType) (*body[paging.List[BuiltinTool]], error) {
 		return answer(whole(s.Tools.Optional(in.Agent), func(d tool.Definition) BuiltinTool { return BuiltinTool{d.Name, d.Description} }), nil)
 	})

@@ -107,7 +107,7 @@ func (s *Server) registerSessions() {
 
 	register(s, operation{
 		ID: "session_delete", Method: remove, Path: "/session", Summary: "Sign out",
-		Access: signedIn, Risk: risk.Mutating, WhileWaiting: true,
+		Access: signedIn, Risk: risk.Mutating, WhileImpersonating: true, WhileWaiting: true,
 	}, func(ctx context.Context, caller account.Caller, _ *nothing) (*signedOutAnswer, error) {
 		left := SignedOut{s.SSO.SignOutURL(ctx, caller.SessionID)}
 		return &signedOutAnswer{s.cookie(account.Session{}), left}, s.Accounts.SignOut(ctx, caller)
@@ -115,7 +115,7 @@ func (s *Server) registerSessions() {
 
 	register(s, operation{
 		ID: "session_list", Method: get, Path: "/me/sessions", Summary: "List where you are signed in",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, page *paging.Request) (*body[paging.List[account.Device]], error) {
 		return answer(s.Accounts.Sessions(ctx, caller, *page))
 	})

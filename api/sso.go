@@ -123,7 +123,7 @@ func redirect(w http.ResponseWriter, location string) {
 func (s *Server) registerIdentities() {
 	register(s, operation{
 		ID: "identity_list", Method: get, Path: "/me/identities", Summary: "List your linked accounts",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, _ *nothing) (*body[paging.List[sso.Identity]], error) {
 		return answer(s.SSO.Identities(ctx, caller.ID))
 	})

@@ -50,7 +50,7 @@ func (s *Server) registerTeamInvitations() {
 
 	register(s, operation{
 		ID: "team_list_invitations", Method: get, Path: "/teams/{id}/invitations", Summary: "List a team's open invitations",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *pageOfTeam) (*body[paging.List[team.TeamInvitation]], error) {
 		return answer(s.Teams.Sent(ctx, caller.ID, in.ID, in.Request))
 	})
@@ -64,7 +64,7 @@ func (s *Server) registerTeamInvitations() {
 
 	register(s, operation{
 		ID: "team_list_received", Method: get, Path: "/team-invitations", Summary: "List the invitations to you",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, page *paging.Request) (*body[paging.List[team.TeamInvitation]], error) {
 		return answer(s.Teams.Received(ctx, caller.Email, *page))
 	})

@@ -51,7 +51,7 @@ type (
 func (s *Server) registerTeams() {
 	register(s, operation{
 		ID: "team_list", Method: get, Path: "/teams", Summary: "List your teams",
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, page *paging.Request) (*body[paging.List[team.Team]], error) {
 		return answer(s.Teams.List(ctx, caller.ID, *page))
 	})
@@ -65,7 +65,7 @@ func (s *Server) registerTeams() {
 
 	register(s, operation{
 		ID: "team_get", Method: get, Path: "/teams/{id}", Summary: "Read a team",
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*body[team.Team], error) {
 		return answer(s.Teams.Get(ctx, caller.ID, in.ID))
 	})
@@ -94,7 +94,7 @@ func (s *Server) registerTeams() {
 
 	register(s, operation{
 		ID: "team_list_members", Method: get, Path: "/teams/{id}/members", Summary: "List a team's members",
-		Access: signedIn, Risk: risk.ReadOnly, ForAgents: true,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true, ForAgents: true,
 	}, func(ctx context.Context, caller account.Caller, in *pageOfTeam) (*body[paging.List[team.Member]], error) {
 		return answer(s.Teams.Members(ctx, caller.ID, in.ID, in.Request))
 	})

@@ -24,7 +24,7 @@ type NewToken struct {
 func (s *Server) registerTokens() {
 	register(s, operation{
 		ID: "token_list", Method: get, Path: "/tokens", Summary: "List your API tokens",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, page *paging.Request) (*body[paging.List[account.Token]], error) {
 		return answer(s.Accounts.Tokens(ctx, caller.ID, *page))
 	})

@@ -275,8 +275,8 @@ func TestEveryCallIsInTheAuditLogWhichOutlivesItsConversation(t *testing.T) {
 	d.ada.Must(http.MethodDelete, d.chat.Path, nil, nil)
 
 	var lines []string
-	for _, e := range slices.Backward(apiclient.Get[apiclient.List[map[string]any]](d.Admin("root"), "/audit-log").Items) {
-		lines = append(lines, fmt.Sprintf("%v %v %v/%v: %v, %v", e["user_email"], e["origin"], e["service"], e["tool"], e["decision"], e["outcome"]))
+	for _, e := range slices.Backward(apiclient.Get[apiclient.List[map[string]any]](d.Admin("root"), "/admin/audit-log").Items) {
+		lines = append(lines, fmt.Sprintf("%v %v %v/%v: %v, %v", e["user_email"], e["origin"], e["service"], e["name"], e["decision"], e["outcome"]))
 	}
 	apptest.Equal(t, "the log", lines, []string{
 		"ada@example.com assistant notes/echo: unasked, done",

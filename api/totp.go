@@ -26,7 +26,7 @@ type BackupCodes struct {
 func (s *Server) registerTOTP() {
 	register(s, operation{
 		ID: "totp_get", Method: get, Path: "/me/totp", Summary: "Read whether signing in takes a code",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, _ *nothing) (*body[totp.SecondFactor], error) {
 		return answer(s.TOTP.Get(ctx, caller.ID))
 	})

@@ -23,14 +23,14 @@ func (s *Server) registerTranslations() {
 
 	register(s, operation{
 		ID: "translation_of_text", Method: post, Path: "/translate", Summary: "Translate a text or an image, and store nothing of it",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *body[translation.TextToTranslate]) (*body[translation.TranslatedText], error) {
 		return answer(s.Translator.Text(ctx, caller.ID, in.Body))
 	})
 
 	register(s, operation{
 		ID: "translation_get_source", Method: get, Path: "/translate/files/{id}", Summary: "Read a file's text for translating, without page numbers",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*body[FileText], error) {
 		text, err := s.Translator.SourceText(ctx, caller.ID, in.ID)
 		return answer(FileText{Text: text}, err)
@@ -45,21 +45,21 @@ func (s *Server) registerTranslations() {
 
 	register(s, operation{
 		ID: "translation_list", Method: get, Path: "/translations", Summary: "List your documents' translations, the newest first",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *paging.Request) (*body[paging.List[translation.Translation]], error) {
 		return answer(s.Translator.List(ctx, caller.ID, *in))
 	})
 
 	register(s, operation{
 		ID: "translation_get", Method: get, Path: "/translations/{id}", Summary: "Read how far a document's translation has got",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*one, error) {
 		return answer(s.Translator.Get(ctx, caller.ID, in.ID))
 	})
 
 	register(s, operation{
 		ID: "translation_download", Method: get, Path: "/translations/{id}/markdown", Summary: "Download a finished translation",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 		Responses: map[string]*huma.Response{"200": {Description: "The translated document.", Content: map[string]*huma.MediaType{"text/markdown": {}}}},
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*download, error) {
 		name, text, err := s.Translator.Markdown(ctx, caller.ID, in.ID)
@@ -68,7 +68,7 @@ func (s *Server) registerTranslations() {
 
 	register(s, operation{
 		ID: "translation_stop", Method: post, Path: "/translations/{id}/stop", Summary: "Stop a translation, and keep the parts that are done",
-		Access: signedIn, Risk: risk.Mutating,
+		Access: signedIn, Risk: risk.Mutating, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*one, error) {
 		return answer(s.Translator.Stop(ctx, caller.ID, in.ID))
 	})
@@ -82,7 +82,7 @@ func (s *Server) registerTranslations() {
 
 	register(s, operation{
 		ID: "translation_delete", Method: remove, Path: "/translations/{id}", Summary: "Delete a translation with all its text",
-		Access: signedIn, Risk: risk.Destructive,
+		Access: signedIn, Risk: risk.Destructive, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*nothing, error) {
 		return nil, s.Translator.Delete(ctx, caller.ID, in.ID)
 	})

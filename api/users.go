@@ -2,9 +2,11 @@ package api
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 
 	"planchat/internal/account"
+	"planchat/internal/mail"
 	"planchat/internal/paging"
 	"planchat/internal/risk"
 )
@@ -33,6 +35,7 @@ func (s *Server) registerUsers() {
 		Description: "Disabling ends their sessions, API tokens, event streams and running work.",
 		Access:      admins, Risk: risk.Destructive,
 	}, func(ctx context.Context, caller account.Caller, in *userUpdate) (*body[account.UserListing], error) {
+		auditEntry(ctx).Detail = in.Body.String()
 		return answer(s.Accounts.UpdateUser(ctx, caller.ID, in.ID, in.Body))
 	})
 
@@ -56,6 +59,8 @@ func (s *Server) registerUsers() {
 		Description: "The same address again renews the invitation, and sends a new link.",
 		Status:      http.StatusCreated, Access: admins, Risk: risk.Mutating,
 	}, func(ctx context.Context, caller account.Caller, in *mailing[InvitationRequest]) (*body[account.Invitation], error) {
+		// The address comes first, which is how an account's removal finds it.
+		auditEntry(ctx).Detail = fmt.Sprint(mail.Normal(in.Body.Email), " admin=", in.Body.Admin)
 		return answer(s.Accounts.Invite(ctx, caller.ID, in.Body.Email, in.Body.Admin, in.languageOf(caller)))
 	})
 

@@ -3,6 +3,7 @@ package account
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -16,7 +17,8 @@ import (
 )
 
 const (
-	listingColumns = `u.id, u.email, u.name, u.admin, u.admin_by_rule, u.status, u.created_at`
+	listingColumns = `u.id, u.email, u.name, u.admin, u.admin_by_rule, u.status, u.created_at,
+		EXISTS (SELECT FROM authenticators WHERE user_id = u.id AND confirmed)`
 	// listed leaves out what is not yet an account, or no longer one.
 	listed = `u.email_verified AND NOT u.leaving`
 )
@@ -28,13 +30,14 @@ var (
 
 // UserListing is a user as admins see them.
 type UserListing struct {
-	ID          uuid.UUID `json:"id" format:"uuid"`
-	Email       string    `json:"email"`
-	Name        string    `json:"name"`
-	Admin       bool      `json:"admin"`
-	AdminByRule bool      `json:"admin_by_rule" doc:"The config made them an admin, by address or role."`
-	Status      Status    `json:"status" enum:"active,waiting,suspended,disabled"`
-	CreatedAt   time.Time `json:"created_at"`
+	ID               uuid.UUID `json:"id" format:"uuid"`
+	Email            string    `json:"email"`
+	Name             string    `json:"name"`
+	Admin            bool      `json:"admin"`
+	AdminByRule      bool      `json:"admin_by_rule" doc:"The config made them an admin, by address or role."`
+	Status           Status    `json:"status" enum:"active,waiting,suspended,disabled"`
+	CreatedAt        time.Time `json:"created_at"`
+	HasAuthenticator bool      `json:"has_authenticator"`
 }
 
 // UserFilter asks for a page of users.
@@ -61,6 +64,18 @@ func (s *Store) Users(ctx context.Context, filter UserFilter) (paging.List[UserL
 type UserChange struct {
 	Status Status `json:"status,omitempty" enum:"active,disabled" doc:"active approves, enables and lifts a suspension."`
 	Admin  *bool  `json:"admin,omitempty"`
+}
+
+// String describes the change for the audit log.
+func (c UserChange) String() string {
+	var set []string
+	if c.Status != "" {
+		set = append(set, "status="+string(c.Status))
+	}
+	if c.Admin != nil {
+		set = append(set, fmt.Sprint("admin=", *c.Admin))
+	}
+	return strings.Join(set, " ")
 }
 
 // UpdateUser is an admin's change to someone else. Disabling ends their sessions, tokens, links, streams and running work.

@@ -82,8 +82,10 @@ func (s *Store) Erase(ctx context.Context, userID uuid.UUID) error {
 		if err := dropInvitation(ctx, tx, user.Email); err != nil {
 			return err
 		}
+		// An audit entry's detail may hold this address, or names that this admin typed.
 		_, err = tx.Exec(ctx, `
-			WITH unsent AS (DELETE FROM mails WHERE email = $2)
+			WITH unsent AS (DELETE FROM mails WHERE email = $2),
+				unnamed AS (UPDATE audit_actions SET detail = '' WHERE split_part(detail, ' ', 1) = $2 OR admin_id = $1 AND user_id IS NULL)
 			DELETE FROM users WHERE id = $1`, userID, user.Email)
 		return err
 	})

@@ -152,19 +152,28 @@ func (s *Store) CompleteSession(ctx context.Context, secret string, checkCode fu
 	return session, err
 }
 
-// BySession returns the caller whose cookie holds secret.
+// BySession returns the caller whose cookie holds secret, or the user whom they impersonate.
 func (s *Store) BySession(ctx context.Context, secret string) (Caller, error) {
-	return usable(database.One[Caller](ctx, s.db, ErrUnauthenticated, `
+	found, err := database.One[struct {
+		Caller
+		AsID  *uuid.UUID
+		Until *time.Time
+	}](ctx, s.db, ErrUnauthenticated, `
 		WITH used AS (UPDATE sessions SET last_used_at = now() WHERE secret_hash = $1 AND last_used_at < now() - interval '1 minute')
-		SELECT `+userColumns+`, s.id, s.expires_at, 'api'
-		FROM sessions s JOIN users u ON u.id = s.user_id
-		WHERE s.secret_hash = $1 AND s.expires_at > now() AND NOT s.awaits_code`, hashSecret(secret)))
+		SELECT `+userColumns+`, s.id, s.expires_at, 'api', i.user_id, i.expires_at
+		FROM sessions s JOIN users u ON u.id = s.user_id LEFT JOIN impersonations i ON i.session_id = s.id AND i.expires_at > now()
+		WHERE s.secret_hash = $1 AND s.expires_at > now() AND NOT s.awaits_code`, hashSecret(secret))
+	caller, err := usable(found.Caller, err)
+	if err != nil || found.AsID == nil {
+		return caller, err
+	}
+	return s.actingAs(ctx, caller, *found.AsID, *found.Until)
 }
 
 // SignOut ends the caller's session.
 func (s *Store) SignOut(ctx context.Context, caller Caller) error {
-	return s.change(ctx, caller.ID, func(tx *database.Tx) error {
-		_, err := tx.Exec(ctx, `DELETE FROM sessions WHERE id = $1 AND user_id = $2`, caller.SessionID, caller.ID)
+	return s.change(ctx, caller.ActorID(), func(tx *database.Tx) error {
+		_, err := tx.Exec(ctx, `DELETE FROM sessions WHERE id = $1 AND user_id = $2`, caller.SessionID, caller.ActorID())
 		return err
 	})
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/google/uuid"
 
 	"planchat/internal/database"
-	"planchat/internal/event"
 	"planchat/internal/outbox"
 	"planchat/internal/problem"
 )
@@ -85,10 +84,12 @@ func Lift(ctx context.Context, tx *database.Tx, userID uuid.UUID) error {
 
 // shutOut ends the sessions and streams of a user who is no longer active, and starts the workflow that ends their work.
 func (s *Store) shutOut(ctx context.Context, tx *database.Tx, userID uuid.UUID, then outbox.Kind) error {
+	if err := s.announce(ctx, tx, userID); err != nil {
+		return err
+	}
 	if _, err := tx.Exec(ctx, `DELETE FROM sessions WHERE user_id = $1`, userID); err != nil {
 		return fmt.Errorf("end the sessions: %w", err)
 	}
 	s.options.Outbox.Add(tx, then, userID)
-	s.options.Events.Append(tx, userID, event.AccountChanged, userID)
 	return nil
 }

@@ -55,6 +55,8 @@ type User struct {
 	TimeZone        string    `json:"time_zone" example:"Europe/Berlin" doc:"Empty until it is set. The UI sets it to the browser's."`
 	Status          Status    `json:"status" enum:"active,waiting,unverified,suspended,disabled"`
 	HasPassword     bool      `json:"has_password"`
+	// Impersonation is set only on a [Caller].
+	Impersonation *Impersonation `json:"impersonation,omitempty" db:"-" doc:"Set while an admin acts as this user, and for that admin alone."`
 }
 
 // Options adjust a [Store]. The zero value suits the command line.
@@ -66,6 +68,7 @@ type Options struct {
 	SessionLifetime time.Duration
 	Signup          config.Signup
 	AdminEmails     []string
+	Admins          config.Admins
 	// PasswordsOff means that no link sets a password.
 	PasswordsOff bool
 	// PasskeyHost and Issuers say which stored passkeys and identities can sign in today.
@@ -186,8 +189,8 @@ func (s *Store) UpdateProfile(ctx context.Context, userID uuid.UUID, change Prof
 // change commits fn with an event, on which the user's streams check their credentials again.
 func (s *Store) change(ctx context.Context, userID uuid.UUID, fn func(*database.Tx) error) error {
 	return s.db.InTx(ctx, func(tx *database.Tx) error {
-		if s.options.Events != nil {
-			s.options.Events.Append(tx, userID, event.AccountChanged, userID)
+		if err := s.announce(ctx, tx, userID); err != nil {
+			return err
 		}
 		return fn(tx)
 	})

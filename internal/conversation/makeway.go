@@ -11,8 +11,11 @@ import (
 	"planchat/internal/toolcall"
 )
 
-// errUserIsAsked keeps a page's words from counting as the user's own answer.
-var errUserIsAsked = problem.New(problem.Conflict, "user_is_asked", "The assistant is waiting for you in the chat. Answer there first.")
+// These keep a page's or an admin's words from counting as the user's own answer.
+var (
+	errUserIsAsked     = problem.New(problem.Conflict, "user_is_asked", "The assistant is waiting for you in the chat. Answer there first.")
+	errOnlyUserAnswers = problem.New(problem.Conflict, "only_user_answers", "The assistant is waiting for the user, and only they can answer. Stop the reply to write here.")
+)
 
 // makeWay deals with the work that stands before a new message, above all a reply that waits for the user.
 // It reports whether the message comes right after that reply, and has become part of its results.
@@ -24,6 +27,9 @@ func (s *Store) respondWithMessage(ctx context.Context, tx *database.Tx, c locke
 	waiting, err := toolcall.WaitingReply(ctx, tx, c.ID)
 	if err != nil || waiting == nil {
 		return false, err
+	}
+	if ask.ImpersonatorID != nil {
+		return false, errOnlyUserAnswers
 	}
 	if ask.Sender != nil {
 		return false, errUserIsAsked

@@ -49,6 +49,8 @@ type Ask struct {
 	FileIDs []uuid.UUID
 	// Origin is empty for the user's own message. The turn and its workers keep it.
 	Origin tool.Origin
+	// ImpersonatorID is the admin who writes as the user, if one does.
+	ImpersonatorID *uuid.UUID
 	// Sender is set where a page speaks for the user.
 	Sender *Sender
 	// Tools is nil to keep the conversation's choice.
@@ -206,6 +208,9 @@ func (s *Store) accept(ctx context.Context, ask Ask, key uuid.UUID, models []str
 			}
 			telemetry.HandOn(ctx, tx, c.UserID, accepted.ReplyID)
 			s.queueChosenReply(tx, c, ask, accepted, model)
+			if ask.ImpersonatorID != nil {
+				tx.Last(`UPDATE messages SET impersonator_id = $2 WHERE id = $1`, accepted.ReplyID, ask.ImpersonatorID)
+			}
 			ask.Knowledge.store(tx, c.ID, accepted.ReplyID)
 			return nil
 		})

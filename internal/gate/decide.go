@@ -64,7 +64,7 @@ func decide(s situation) verdict {
 	writes, fromClient := s.Tool.Risk != risk.ReadOnly, s.Caller.Origin == tool.FromClient
 	fromPage := s.Caller.Origin == tool.FromPage
 	// What the user allows for a conversation holds for their own turns, and never lets turns beget turns.
-	grantable := s.Tool.Risk == risk.Mutating && !fromClient && !fromPage && !s.Facts.StartsTurn
+	grantable := s.Tool.Risk == risk.Mutating && !fromClient && !fromPage && s.Caller.Origin != tool.FromImpersonation && !s.Facts.StartsTurn
 
 	switch {
 	case s.Facts.OwnerID != nil && *s.Facts.OwnerID != s.Caller.UserID:

@@ -34,6 +34,7 @@ func TestTheGateDecidesByItsFirstRuleThatApplies(t *testing.T) {
 		{"nor an unknown outcome", situation{Tool: write, standing: standing{Granted: true, UnknownBefore: true}}, toolcall.Asked, "repeat"},
 		{"nor a call from a backup", situation{Tool: write, Restored: true, standing: granted}, toolcall.Asked, "restored"},
 		{"nor a client's turn", situation{Caller: client, Tool: write, standing: granted}, toolcall.Asked, "risk"},
+		{"nor an impersonator's", situation{Caller: tool.Caller{Origin: tool.FromImpersonation}, Tool: write, standing: granted}, toolcall.Asked, "risk"},
 		{"nor a page's", situation{Caller: page, Tool: write, standing: granted}, toolcall.Asked, "risk"},
 		{"nor a call that starts a turn", situation{Tool: write, Facts: tool.Facts{StartsTurn: true}, standing: granted}, toolcall.Asked, "risk"},
 		{"a client's purchase asks once they are on", situation{Caller: client, Tool: buy, Facts: priced, standing: standing{ClientPurchases: true}}, toolcall.Asked, "risk"},

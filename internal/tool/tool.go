@@ -64,6 +64,8 @@ const (
 	FromClient    Origin = "mcp_client"
 	FromPage      Origin = "page"
 	FromPipeline  Origin = "pipeline"
+	// FromImpersonation is a turn that an admin began as the user.
+	FromImpersonation Origin = "impersonation"
 )
 
 // ChatService is the id and the name of the service whose tools are planchat's own operations.

@@ -96,6 +96,7 @@ export const router = createRouter({
           children: [
             { path: 'stats', component: () => import('./dashboard/stats/StatsPage.vue') },
             { path: 'users', component: () => import('./dashboard/UsersPage.vue') },
+            { path: 'audit', component: () => import('./dashboard/audit/AuditPage.vue') },
           ],
         },
       ],

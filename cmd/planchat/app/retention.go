@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"planchat/internal/audit"
 	"planchat/internal/stats"
 )
 
@@ -15,7 +16,7 @@ func (a *App) applyRetention(ctx context.Context, c core) error {
 	keep := a.cfg.Retention
 	err := c.events.Prune(ctx, keep.Events.Duration)
 	if age := keep.AuditLog.Duration; age > 0 {
-		err = errors.Join(err, a.server.Calls.PruneAudit(ctx, age))
+		err = errors.Join(err, audit.Prune(ctx, a.db, age))
 	}
 	if age := keep.Conversations.Duration; age > 0 {
 		err = errors.Join(err, a.server.Conversations.DeleteOlder(ctx, age), a.server.Pipelines.DeleteOlder(ctx, age))

@@ -107,7 +107,7 @@ func (a *App) wireAccounts(ctx context.Context, c core, options Options) (err er
 	s, cfg, db, site := a.server, a.cfg, a.db, passkey.SiteOf(a.cfg.Auth.ExternalURL)
 	s.Accounts = account.NewStore(db, account.Options{
 		Events: c.events, SessionLifetime: cfg.Auth.SessionLifetime.Duration, CheapPasswords: options.CheapPasswords,
-		Outbox: c.sendings, Signup: cfg.Signup, AdminEmails: cfg.Auth.AdminEmails,
+		Outbox: c.sendings, Signup: cfg.Signup, AdminEmails: cfg.Auth.AdminEmails, Admins: cfg.Admins,
 		PasswordsOff: !cfg.Auth.Passwords, PasskeyHost: site.Host, Issuers: sso.Issuers(cfg.Auth),
 	})
 	if err := s.Accounts.ReviewAdmins(ctx); err != nil {

@@ -10,7 +10,8 @@ export function useBrowserLocale() {
   const session = useSession()
 
   watch(
-    () => session.user?.status === 'active',
+    // An impersonator's browser says nothing about the user.
+    () => session.user?.status === 'active' && !session.user.impersonation,
     (isActive) => {
       if (!isActive) return
       const zone = Intl.DateTimeFormat().resolvedOptions().timeZone

@@ -22,6 +22,7 @@ export const useSession = defineStore('session', () => {
   watch(user, (current) => {
     if (!current) return
     lastUser.value ??= current
+    if (current.impersonation) return // The admin keeps their own language and theme.
     setLanguage(current.language)
     setTheme(current.theme)
   })

@@ -24,6 +24,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/admin/audit-log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List tool calls and what admins did, the newest first */
+        get: operations["audit_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/audit-log/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download the audit log as CSV */
+        get: operations["audit_export"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/admin/conversations": {
         parameters: {
             query?: never;
@@ -276,6 +310,79 @@ export interface paths {
         patch: operations["user_update"];
         trace?: never;
     };
+    "/admin/users/{id}/budget": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a user's limits */
+        get: operations["user_get_budget"];
+        /** Give a user limits of their own */
+        put: operations["user_set_budget"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/users/{id}/impersonation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Act as a user for a while
+         * @description It holds for the session that asks, which can then call only operations with x-while-impersonating.
+         */
+        post: operations["impersonation_start"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/users/{id}/prompt-extension": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read what is added to a user's system prompt */
+        get: operations["user_get_prompt_extension"];
+        /** Add to a user's system prompt */
+        put: operations["user_set_prompt_extension"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/users/{id}/second-factor": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove a user's authenticator app and backup codes */
+        delete: operations["user_reset_second_factor"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/answers": {
         parameters: {
             query?: never;
@@ -489,23 +596,6 @@ export interface paths {
         get?: never;
         /** Choose an assistant's tools */
         put: operations["assistant_set_tools"];
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/audit-log": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** List everyone's tool calls, the newest first */
-        get: operations["audit_list"];
-        put?: never;
         post?: never;
         delete?: never;
         options?: never;
@@ -1010,6 +1100,23 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/impersonation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Be yourself again */
+        delete: operations["impersonation_end"];
         options?: never;
         head?: never;
         patch?: never;
@@ -3091,8 +3198,14 @@ export interface components {
             text: string;
         };
         AuditEntry: {
+            admin_email: string;
             /**
-             * @description The rule that asked or refused.
+             * Format: uuid
+             * @description Null on a user's own call, and once the account is deleted.
+             */
+            admin_id: string | null;
+            /**
+             * @description The rule that asked or refused, or the code of the problem.
              * @example loop
              */
             cause: string;
@@ -3102,29 +3215,48 @@ export interface components {
             created_at: string;
             /** @enum {string} */
             decision: "none" | "unasked" | "granted" | "asked" | "allowed" | "denied" | "expired" | "refused";
-            /** Format: date-time */
-            finished_at: string | null;
+            /** @description What an operation set. */
+            detail: string;
             /**
              * Format: uuid
-             * @description That of the call.
+             * @description For a tool call, that of the call.
              */
             id: string;
-            /** @example assistant */
+            /** @description The admin acted as the user. */
+            impersonated: boolean;
+            /** @enum {string} */
+            kind: "tool_call" | "operation";
+            /** @description Of the tool, or the operation's id. */
+            name: string;
+            /**
+             * @description What set a call off.
+             * @example assistant
+             */
             origin: string;
             /** @enum {string} */
             outcome: "pending" | "waiting" | "running" | "done" | "error" | "denied" | "refused" | "stopped" | "unknown";
-            /** @description Empty if the tool was not found. */
+            /** @description Of a tool. Empty if it was not found. */
             risk: string;
             /** @description Empty for a built-in tool. */
             service: string;
-            service_id: string;
-            tool: string;
+            /**
+             * Format: uuid
+             * @description What else an operation was done to.
+             */
+            target_id: string | null;
             user_email: string;
-            /** Format: uuid */
-            user_id: string;
+            /**
+             * Format: uuid
+             * @description Whose call it is, or whom an operation was done to or as.
+             */
+            user_id: string | null;
         };
         BackupCodes: {
             codes: string[];
+        };
+        BudgetRequest: {
+            /** @description Empty leaves those of the config. */
+            own: components["schemas"]["OwnLimit"][];
         };
         BuiltinTool: {
             description: string;
@@ -3690,7 +3822,16 @@ export interface components {
             /** @enum {string} */
             provider: "oidc" | "github" | "discord";
         };
+        Impersonation: {
+            /** Format: uuid */
+            admin_id: string;
+            admin_name: string;
+            /** Format: date-time */
+            expires_at: string;
+        };
         Instance: {
+            /** @description Admins can read others' conversations, and impersonate. */
+            admins_read_conversations: boolean;
             logo_url: string | null;
             /**
              * Format: int64
@@ -3828,6 +3969,20 @@ export interface components {
             next_cursor: string | null;
             /** @description Why vectors were left out, if the embedding model failed. */
             warning: components["schemas"]["KnowledgeError"];
+        };
+        Limit: {
+            /** Format: double */
+            amount: number;
+            /**
+             * @description Rolling. A month is 30 days.
+             * @enum {string}
+             */
+            per: "hour" | "day" | "month";
+            /**
+             * @description Input and output tokens together, or US dollars.
+             * @enum {string}
+             */
+            unit: "tokens" | "cost";
         };
         Limits: {
             /**
@@ -4340,6 +4495,17 @@ export interface components {
         OneTimeCode: {
             code: string;
         };
+        OwnLimit: {
+            /**
+             * Format: double
+             * @description Null is no limit.
+             */
+            amount: number | null;
+            /** @enum {string} */
+            per: "hour" | "day" | "month";
+            /** @enum {string} */
+            unit: "tokens" | "cost";
+        };
         PageAction: {
             action: string;
             data?: unknown;
@@ -4633,6 +4799,10 @@ export interface components {
             /** @description It is stored in lower case, with hyphens for spaces and no leading slash. */
             shortcut?: string;
             title?: string;
+        };
+        PromptExtension: {
+            /** @description Empty for none. */
+            text: string;
         };
         PromptLayer: {
             /**
@@ -5564,6 +5734,8 @@ export interface components {
             has_password: boolean;
             /** Format: uuid */
             id: string;
+            /** @description Set while an admin acts as this user, and for that admin alone. */
+            impersonation?: components["schemas"]["Impersonation"];
             /** @enum {string} */
             language: "auto" | "en" | "de";
             name: string;
@@ -5576,6 +5748,13 @@ export interface components {
              * @example Europe/Berlin
              */
             time_zone: string;
+        };
+        UserBudget: {
+            /** @description Those of the config. */
+            defaults: components["schemas"]["Limit"][];
+            /** @description What follows from both, and how much of it is used. */
+            in_force: components["schemas"]["Allowance"][];
+            own: components["schemas"]["OwnLimit"][];
         };
         UserChange: {
             admin?: boolean;
@@ -5606,6 +5785,7 @@ export interface components {
             /** Format: date-time */
             created_at: string;
             email: string;
+            has_authenticator: boolean;
             /** Format: uuid */
             id: string;
             name: string;
@@ -5667,6 +5847,97 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    audit_list: {
+        parameters: {
+            query?: {
+                /** @description admin is what admins did as themselves. impersonation includes its tool calls. */
+                kind?: "tool_calls" | "admin" | "impersonation";
+                /** @description A part of the name or address of the user or the admin. */
+                person?: string;
+                /** @description The user or the admin. */
+                user_id?: string;
+                conversation_id?: string;
+                /** @description A part of the operation's id, or of the service's or tool's name. */
+                name?: string;
+                outcome?: "pending" | "waiting" | "running" | "done" | "error" | "denied" | "refused" | "stopped" | "unknown";
+                /** @description From this moment on. */
+                since?: string;
+                before?: string;
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListAuditEntry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    audit_export: {
+        parameters: {
+            query?: {
+                /** @description admin is what admins did as themselves. impersonation includes its tool calls. */
+                kind?: "tool_calls" | "admin" | "impersonation";
+                /** @description A part of the name or address of the user or the admin. */
+                person?: string;
+                /** @description The user or the admin. */
+                user_id?: string;
+                conversation_id?: string;
+                /** @description A part of the operation's id, or of the service's or tool's name. */
+                name?: string;
+                outcome?: "pending" | "waiting" | "running" | "done" | "error" | "denied" | "refused" | "stopped" | "unknown";
+                /** @description From this moment on. */
+                since?: string;
+                before?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description All entries that match. */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": unknown;
+                };
             };
             /** @description Error */
             default: {
@@ -6326,6 +6597,196 @@ export interface operations {
             };
         };
     };
+    user_get_budget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UserBudget"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    user_set_budget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BudgetRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    impersonation_start: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Impersonation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    user_get_prompt_extension: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PromptExtension"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    user_set_prompt_extension: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PromptExtension"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PromptExtension"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    user_reset_second_factor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     assistant_ask: {
         parameters: {
             query?: {
@@ -6854,41 +7315,6 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
-            };
-            /** @description Error */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    audit_list: {
-        parameters: {
-            query?: {
-                limit?: number;
-                /** @description The next_cursor of the page before. */
-                cursor?: string;
-                /** @description Only this user's calls. */
-                user_id?: string;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description OK */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ListAuditEntry"];
-                };
             };
             /** @description Error */
             default: {
@@ -8224,6 +8650,33 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["FileText"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    impersonation_end: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {

@@ -2,15 +2,9 @@ import { api, unwrap } from '@/api/client'
 import type { Artifact, ArtifactVersion } from '@/api/types'
 import { drawDiagram } from '@/markdown/diagram'
 import type { MenuItem } from '@/ui/menu'
+import { saveFile } from '@/ui/saveFile'
 import { toast, toastError } from '@/ui/toast'
 import { t } from './text'
-
-function save(name: string, content: BlobPart) {
-  // With this type, the address never opens as a page of this site.
-  const href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }))
-  Object.assign(document.createElement('a'), { href, download: name }).click()
-  setTimeout(() => URL.revokeObjectURL(href), 60_000)
-}
 
 /** The files that a version can be saved as. */
 export function downloadItems({ id, name, kind }: Artifact, version: ArtifactVersion): MenuItem[] {
@@ -36,7 +30,7 @@ export function downloadItems({ id, name, kind }: Artifact, version: ArtifactVer
     label: t(`file.${extension}`),
     select: () =>
       make().then(
-        (content) => (content ? save(`${name}.${extension}`, content) : toast(t('diagramFailed'), 'danger')),
+        (content) => (content ? saveFile(`${name}.${extension}`, content) : toast(t('diagramFailed'), 'danger')),
         toastError,
       ),
   })

@@ -1,4 +1,5 @@
 import { computed, onScopeDispose, ref, watch } from 'vue'
+import { useSession } from '@/account/session'
 import { useConversations } from '@/conversations/store'
 import type { Thread } from './thread'
 
@@ -21,7 +22,9 @@ export function useConversation(thread: () => Thread) {
   // The messages are readable without the title, so failing to get it is not reported.
   watch(shownId, (id) => id && !conversation.value && conversations.load(id).catch(() => undefined))
 
-  const unseenId = computed(() => isVisible.value && conversation.value?.unread && conversation.value.id)
+  // What an impersonator has read is still new to the user.
+  const isOwner = !useSession().user?.impersonation
+  const unseenId = computed(() => isOwner && isVisible.value && conversation.value?.unread && conversation.value.id)
   let isMarking = false
 
   // A failure brings the mark back, so without a pause this would hammer a server that is down.

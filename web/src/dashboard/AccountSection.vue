@@ -35,6 +35,12 @@ const at = ({ id }: UserListing) => ({ params: { path: { id } } })
 const update = (user: UserListing, body: UserChange) =>
   changeAtOnce(list, user, body, unwrap(api.PATCH('/admin/users/{id}', { ...at(user), body })))
 const erase = (user: UserListing) => remove([user], unwrap(api.DELETE('/admin/users/{id}', at(user))))
+
+function resetFactor(user: UserListing) {
+  const change = { has_authenticator: false }
+  const request = unwrap(api.DELETE('/admin/users/{id}/second-factor', at(user))).then(() => change)
+  return changeAtOnce(list, user, change, request)
+}
 </script>
 
 <template>
@@ -51,7 +57,14 @@ const erase = (user: UserListing) => remove([user], unwrap(api.DELETE('/admin/us
       <UiSelect v-model="status" :label="t('users.status.label')" :options hide-label />
     </div>
     <UiPagedList :list :empty="!users.length">
-      <AccountRow v-for="user in users" :key="user.id" :user @update="update(user, $event)" @erase="erase(user)" />
+      <AccountRow
+        v-for="user in users"
+        :key="user.id"
+        :user
+        @update="update(user, $event)"
+        @erase="erase(user)"
+        @reset-factor="resetFactor(user)"
+      />
       <template #empty>
         <UiEmpty :icon="SearchX" :title="t('users.noMatch')" :description="t('users.noMatchHint')" />
       </template>

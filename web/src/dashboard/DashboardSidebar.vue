@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { ChartNoAxesColumn, Users } from '@lucide/vue'
+import { ChartNoAxesColumn, ScrollText, Users } from '@lucide/vue'
 import SectionSidebar from '@/shell/SectionSidebar.vue'
 import SidebarLink from '@/shell/SidebarLink.vue'
 import { t } from './text'
@@ -9,5 +9,6 @@ import { t } from './text'
   <SectionSidebar :title="t('title')">
     <SidebarLink to="/dashboard/stats" :icon="ChartNoAxesColumn">{{ t('stats') }}</SidebarLink>
     <SidebarLink to="/dashboard/users" :icon="Users">{{ t('users.title') }}</SidebarLink>
+    <SidebarLink to="/dashboard/audit" :icon="ScrollText">{{ t('audit') }}</SidebarLink>
   </SectionSidebar>
 </template>

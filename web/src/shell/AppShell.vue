@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { PanelLeft } from '@lucide/vue'
-import { computed, useTemplateRef, watch } from 'vue'
+import { computed, defineAsyncComponent, useTemplateRef, watch } from 'vue'
 import { useRoute } from 'vue-router'
+import { useSession } from '@/account/session'
 import { useArtifacts } from '@/artifacts/store'
 import { useNotifications } from '@/inbox/notifications'
 import UiIconButton from '@/ui/UiIconButton.vue'
@@ -12,6 +13,9 @@ import { useSidebar } from './sidebar'
 import { t } from './text'
 import UserMenu from './UserMenu.vue'
 
+const ImpersonationBanner = defineAsyncComponent(() => import('@/impersonation/ImpersonationBanner.vue'))
+
+const session = useSession()
 const route = useRoute()
 const artifacts = useArtifacts()
 const sidebar = useSidebar()
@@ -55,6 +59,11 @@ function closeAfterLink(event: MouseEvent) {
       <UserMenu />
     </aside>
     <main ref="main" tabindex="-1" :inert="covered" class="flex min-w-0 flex-1 flex-col outline-none">
+      <ImpersonationBanner
+        v-if="session.user?.impersonation"
+        :user="session.user"
+        :impersonation="session.user.impersonation"
+      />
       <OperatorNotice />
       <div class="relative flex min-h-0 flex-1 flex-col"><RouterView /></div>
     </main>

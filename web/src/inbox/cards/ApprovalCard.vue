@@ -56,6 +56,7 @@ function decide(decision: 'allow' | 'deny', remember = false) {
     <p v-if="approval.origin === 'mcp_client'" class="text-xs text-tertiary">
       {{ t(approval.client ? 'approval.byClient' : 'approval.forClient') }}
     </p>
+    <p v-else-if="approval.origin === 'impersonation'" class="text-xs text-warning">{{ t('approval.forAdmin') }}</p>
     <p v-else-if="approval.origin === 'page'" class="text-xs text-tertiary">
       {{ t(approval.client ? 'approval.byPage' : 'approval.forPage') }}
     </p>
