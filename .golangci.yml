@@ -30,6 +30,8 @@ linters:
       excludes:
         - G104 # errcheck reports unchecked errors.
         - G304 # The operator names the files that planchat reads.
+    misspell:
+      ignore-rules: [averageifs] # A spreadsheet function.
     sloglint:
       context: scope # The context carries the ids of the request and the workflow.
     nolintlint:

@@ -1,9 +1,12 @@
 import { execSync } from 'node:child_process'
 import { defineConfig } from '@playwright/test'
 
+// The headless shell is the same engine without the browser around it, and opens pages sooner.
 const chromium =
   process.env.CHROMIUM_PATH ??
-  execSync('command -v chromium || command -v chromium-browser || true', { encoding: 'utf8' }).trim()
+  execSync('command -v chromium-headless-shell || command -v chromium || command -v chromium-browser || true', {
+    encoding: 'utf8',
+  }).trim()
 
 // Workers inherit it, so each run has a folder of its own and several can go on at once.
 process.env.PLANCHAT_E2E_RUN ??= String(process.pid)

@@ -99,7 +99,7 @@ func addCluster(ctx context.Context, archive *tar.Writer, url string) error {
 		if entry.Typeflag != tar.TypeReg && entry.Typeflag != tar.TypeDir {
 			return fmt.Errorf("the cluster has a link or a tablespace at %s, which a backup can't hold", entry.Name)
 		}
-		header := tar.Header{Typeflag: entry.Typeflag, Name: path.Join(datadir.PostgresFolder, entry.Name), Mode: entry.Mode, Size: entry.Size, ModTime: entry.ModTime}
+		header := tar.Header{Typeflag: entry.Typeflag, Name: path.Join(datadir.PostgresFolder, entry.Name), Mode: entry.Mode, Size: entry.Size, ModTime: entry.ModTime} //nolint:gosec // A name in the archive, not a path on the disk.
 		if err := add(archive, &header, cluster); err != nil {
 			return err
 		}

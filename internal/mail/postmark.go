@@ -65,6 +65,6 @@ func (p postmark) ask(ctx context.Context, method, path string, body io.Reader) 
 	case answer.ErrorCode == postmarkInvalidRequest || answer.ErrorCode == postmarkInactiveRecipient:
 		return fmt.Errorf("%w: Postmark's error %d: %s", ErrRejected, answer.ErrorCode, answer.Message)
 	default:
-		return fmt.Errorf("Postmark answered %s, error %d: %s", response.Status, answer.ErrorCode, answer.Message)
+		return fmt.Errorf("refused by Postmark: %s, error %d: %s", response.Status, answer.ErrorCode, answer.Message)
 	}
 }

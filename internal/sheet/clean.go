@@ -36,7 +36,8 @@ func (t *Table) Convert(column int, to Kind) (changed int, failed []int, err err
 	spelling := t.spellingOf(column)
 	for i, reading := range t.readings(column) {
 		r := t.Rows[i]
-		cell, value := t.Cell(r, column), Cell{}
+		cell := t.Cell(r, column)
+		var value Cell
 		switch {
 		case cell.Blank(), cell.Formula != "":
 			continue

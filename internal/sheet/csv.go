@@ -211,7 +211,7 @@ func (d dialect) spell(cell Cell, asStored bool) string {
 		return cell.stored
 	case cell.Kind == Number && (d.decimal == "," || d.decimal != "." && d.separator == ';'):
 		return strings.Replace(cell.Value, ".", ",", 1)
-	case cell.Kind == Text && startsLikeFormula(cell.Value) && !(asStored && cell.Value[0] == '-' && read(cell.Value).kind == Number):
+	case cell.Kind == Text && startsLikeFormula(cell.Value) && (!asStored || cell.Value[0] != '-' || read(cell.Value).kind != Number):
 		return "'" + cell.Value
 	}
 	return cell.Value

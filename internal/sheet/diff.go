@@ -26,7 +26,7 @@ type Diff struct {
 }
 
 // SheetDiff is a grid of the rows that differ, with all their cells.
-type SheetDiff struct {
+type SheetDiff struct { //nolint:revive // The name is that of its schema in the API.
 	Name         string       `json:"name"`
 	Was          string       `json:"was,omitempty" doc:"The name before, if it was renamed."`
 	Change       Change       `json:"change" enum:"added,removed,changed"`

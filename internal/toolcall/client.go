@@ -62,7 +62,7 @@ func (s *Store) Join(ctx context.Context, request ClientRequest) (id uuid.UUID, 
 			return errTooManyOpen
 		}
 		id = s.Add(tx, request.Caller, request.Request)
-		telemetry.HandOn(ctx, tx, request.Caller.UserID, id)
+		telemetry.HandOn(ctx, tx, request.UserID, id)
 		tx.Last(`UPDATE tool_calls SET client_name = $2, client_key = $3 WHERE id = $1`, id, request.ClientName, request.Key)
 		s.Outbox.Add(tx, outbox.WakeCall, id)
 		return nil
