@@ -42,7 +42,11 @@ func (t *Table) Summary() string {
 	if len(t.Names) == 0 {
 		return fmt.Sprintf("Sheet %q is empty.", t.Name)
 	}
-	return fmt.Sprintf("Sheet %q: %d rows with the columns %s.", t.Name, len(t.Rows), listed(slices.DeleteFunc(slices.Clone(t.Names), func(name string) bool { return name == "" })))
+	return fmt.Sprintf("Sheet %q: %d rows with the columns %s.", t.Name, len(t.Rows), t.headings())
+}
+
+func (t *Table) headings() string {
+	return listed(slices.DeleteFunc(slices.Clone(t.Names), func(name string) bool { return name == "" }))
 }
 
 // Text is all the values, a row on each line, with tabs between them. It is the same however the file was saved.

@@ -29,23 +29,67 @@ func (p pairing) join(b, a int) { p.afterOf[b], p.beforeOf[a] = a, b }
 
 // byKey pairs items with equal keys in their order, or only where just one has the key.
 func (p pairing) byKey(unique bool, before, after func(int) string) {
-	waiting := map[string][]int{}
-	for b, a := range p.afterOf {
-		if a < 0 {
-			key := before(b)
-			waiting[key] = append(waiting[key], b)
-		}
-	}
-	for a, b := range p.beforeOf {
-		if b >= 0 {
+	was, is := unpaired(p.afterOf, before), unpaired(p.beforeOf, after)
+	equalBefore, equalAfter := make([][]int, len(p.afterOf)), make([][]int, len(p.beforeOf))
+	for key, olds := range was {
+		if unique && (len(olds) > 1 || key == "") {
 			continue
 		}
-		key := after(a)
-		if queue := waiting[key]; len(queue) > 0 && (!unique || len(queue) == 1 && key != "") {
-			p.join(queue[0], a)
-			waiting[key] = queue[1:]
+		news := is[key]
+		for i := range min(len(olds), len(news)) {
+			p.join(olds[i], news[i])
+			equalBefore[olds[i]], equalAfter[news[i]] = olds, news
 		}
 	}
+	if !p.straighten(equalBefore) {
+		pairing{p.beforeOf, p.afterOf}.straighten(equalAfter)
+	}
+}
+
+func unpaired(partners []int, keyOf func(int) string) map[string][]int {
+	items := map[string][]int{}
+	for i, partner := range partners {
+		if partner < 0 {
+			key := keyOf(i)
+			items[key] = append(items[key], i)
+		}
+	}
+	return items
+}
+
+// straighten exchanges earlier items for their equals so that no two pairs cross, and reports whether that can be done.
+// Else an edit to the first of two equal rows would look as if the second had been edited, and the two had changed places.
+func (p pairing) straighten(equals [][]int) bool {
+	// Going backward finds each pair's latest choice that leaves one for all that follow.
+	choices, limit := make([][]int, len(p.beforeOf)), len(p.afterOf)
+	for a, b := range slices.Backward(p.beforeOf) {
+		if b < 0 {
+			continue
+		}
+		all := equals[b]
+		if all == nil {
+			all = []int{b}
+		}
+		n, _ := slices.BinarySearch(all, limit)
+		if n == 0 {
+			return false
+		}
+		choices[a], limit = all[:n], all[n-1]
+	}
+	for b := range p.afterOf {
+		p.afterOf[b] = -1
+	}
+	// Going forward leaves room, where there is any, for the items that have no pair yet.
+	next := 0
+	for a, open := range choices {
+		if open != nil {
+			i, _ := slices.BinarySearch(open, next)
+			next = open[min(i, len(open)-1)]
+			p.join(next, a)
+		}
+		next++
+	}
+	return true
 }
 
 // byPlace pairs items that follow a pair, or come first.

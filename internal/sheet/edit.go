@@ -137,7 +137,7 @@ func (w *Workbook) needXLSX(what string) error {
 // AddColumn puts a new column before the one that is there, or at the end. It looks like its neighbour, but for the number format.
 func (t *Table) AddColumn(name string, at int) error {
 	if name = strings.TrimSpace(name); name == "" || t.Has(name) {
-		return invalid("A new column needs a name that no other has. The header has %s.", listed(t.Names))
+		return invalid("A new column needs a name that no other has. The header has %s.", t.headings())
 	}
 	if len(t.Names) >= maxColumns {
 		return errTooLarge
@@ -169,7 +169,7 @@ func (t *Table) AddColumn(name string, at int) error {
 func (t *Table) RenameColumn(column int, name string) error {
 	name = strings.TrimSpace(name)
 	if others := slices.DeleteFunc(matching(t.Names, name), func(c int) bool { return c == column }); name == "" || len(others) > 0 {
-		return invalid("A column needs a name that no other has. The header has %s.", listed(t.Names))
+		return invalid("A column needs a name that no other has. The header has %s.", t.headings())
 	}
 	t.Names[column] = name
 	return t.Set(t.Header, column, TextCell(name))

@@ -138,3 +138,37 @@ func TestRandomRearrangementsChangeNoRecord(t *testing.T) {
 		}
 	}
 }
+
+func TestEqualRowsMakeNoNewOrder(t *testing.T) {
+	rows := func(names string) *sheet.Workbook {
+		text := "Name,Kind\n"
+		for name := range strings.FieldsSeq(names) {
+			text += name + "," + name[:1] + "\n"
+		}
+		return csv(text)
+	}
+	for _, tc := range [][3]string{
+		{"a b a", "a2 b a", "false [2 changed]"},
+		{"a a b", "a2 a b", "false [2 changed]"},
+		{"a b a", "b a", "false [2 removed]"},
+		{"a b a", "a b", "false [4 removed]"},
+		{"a b a", "B A", "false [2 removed 2 changed 3 changed]"},
+		{"b a", "a b a", "false [2 added]"},
+		{"a a b a", "a2 b a", "false [2 changed 3 removed]"},
+		{"a b a b", "b a b", "false [2 removed]"},
+		{"a b a", "a a b", "true []"},
+	} {
+		d, changes := sheet.Compare(rows(tc[0]), rows(tc[1]), 10).Sheets[0], []any{}
+		for _, row := range d.Rows {
+			changes = append(changes, row.Number, row.Change)
+		}
+		equal(t, tc[0]+" → "+tc[1], fmt.Sprint(d.Reordered, changes), tc[2])
+	}
+}
+
+func TestAnEmptyColumnIsNotListed(t *testing.T) {
+	records := table(csv(",Name,City\n,Ada,Bonn\n"))
+	equal(t, "the summary", records.Summary(), `Sheet "Sheet1": 1 rows with the columns "Name", "City".`)
+	_, err := records.Column("Town")
+	refused(t, err, `has "Name", "City".`)
+}

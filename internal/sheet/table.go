@@ -123,7 +123,7 @@ func (t *Table) Column(name string) (int, error) {
 	if number, err := excelize.ColumnNameToNumber(strings.TrimSpace(name)); err == nil && number <= len(t.Names) {
 		return number - 1, nil
 	}
-	return 0, invalid("The sheet %q has no column %q. Its header, in row %d, has %s.", t.Name, name, t.Header+1, listed(t.Names))
+	return 0, invalid("The sheet %q has no column %q. Its header, in row %d, has %s.", t.Name, name, t.Header+1, t.headings())
 }
 
 // Columns finds several, or returns all of them if none is named.
