@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"planchat/internal/charset"
+	"planchat/internal/sheet"
 )
 
 const (
@@ -105,6 +106,13 @@ func (r *Reader) Text(ctx context.Context, name string, content []byte) (Documen
 	format, err := Identify(name, content)
 	if err != nil {
 		return Document{}, asFlaw(err)
+	}
+	if format.Kind == Spreadsheet {
+		leave, err := sheet.Admit(ctx, int64(len(content)))
+		if err != nil {
+			return Document{}, err
+		}
+		defer leave()
 	}
 	r.once.Do(func() { r.turns = make(chan struct{}, maxAtOnce) })
 	select {

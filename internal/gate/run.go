@@ -83,15 +83,18 @@ func (r *run) send(ctx context.Context) (result tool.Result, err error) {
 		return result, errors.Join(tool.ErrNotSent, err)
 	}
 	return r.plan.run(ctx, tool.Call{
-		Caller: r.call.Caller, ID: r.call.ID, Arguments: arguments, Resumed: r.plan.Resumed, Ask: r.ask,
-		Progress: func(progress tool.Progress) {
-			progress.Message = cleantext.Shorten(cleantext.Line(progress.Message), 200)
-			r.progress.Store(&progress)
-			if r.plan.BuiltIn() { // A service could keep a call open for ever.
-				r.deadline.Reset(r.Timeout)
-			}
-		},
+		Caller: r.call.Caller, ID: r.call.ID, Arguments: arguments, Resumed: r.plan.Resumed, Ask: r.ask, Progress: r.report,
 	})
+}
+
+func (r *run) report(progress tool.Progress) {
+	if progress != (tool.Progress{}) {
+		progress.Message = cleantext.Shorten(cleantext.Line(progress.Message), 200)
+		r.progress.Store(&progress)
+	}
+	if r.plan.BuiltIn() { // A service could keep a call open for ever.
+		r.deadline.Reset(r.Timeout)
+	}
 }
 
 func (r *run) store(ctx context.Context, result tool.Result, failure error) error {

@@ -77,7 +77,7 @@ func (s *Store) Decide(ctx context.Context, userID, id uuid.UUID, verdict Review
 	case (verdict.Decision == Correct) != (verdict.FileID != uuid.Nil):
 		err = errNoFile
 	case verdict.Decision == Correct:
-		_, err = s.load(ctx, userID, verdict.FileID)
+		err = s.open(ctx, userID, []uuid.UUID{verdict.FileID}, func([]workbook) error { return nil })
 	}
 	if err != nil {
 		return err

@@ -75,16 +75,15 @@ func (s *Store) start(ctx context.Context, userID, pipelineID, id uuid.UUID, req
 	if pipeline.Model, err = s.chooseModel(ctx, userID, pipeline.Model); err != nil {
 		return err
 	}
-	input, err := s.load(ctx, userID, request.FileID)
-	if err != nil {
-		return err
-	}
-	inputID, sampleRows := request.FileID, 0
-	if request.DryRun {
-		sampleRows = cmp.Or(request.SampleRows, defaultSampleRows)
-		if inputID, err = s.sample(ctx, userID, input, sampleRows); err != nil {
-			return err
+	inputID, fileName, sampleRows := request.FileID, "", 0
+	if err := s.open(ctx, userID, []uuid.UUID{request.FileID}, func(input []workbook) (err error) {
+		if fileName = input[0].stored.Name; request.DryRun {
+			sampleRows = cmp.Or(request.SampleRows, defaultSampleRows)
+			inputID, err = s.sample(ctx, userID, input[0], sampleRows)
 		}
+		return err
+	}); err != nil {
+		return err
 	}
 	err = s.DB.InTx(ctx, func(tx *database.Tx) error {
 		if err := checkRunning(ctx, tx, userID); err != nil {
@@ -92,7 +91,7 @@ func (s *Store) start(ctx context.Context, userID, pipelineID, id uuid.UUID, req
 		}
 		if _, err := tx.Exec(ctx, `
 			INSERT INTO pipeline_runs (id, user_id, pipeline_id, definition, file_id, file_name, sample_rows) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
-			id, userID, pipelineID, pipeline.Definition, request.FileID, input.stored.Name, sampleRows); err != nil {
+			id, userID, pipelineID, pipeline.Definition, request.FileID, fileName, sampleRows); err != nil {
 			return fmt.Errorf("add a run: %w", err)
 		}
 		r := &locked{state: state{ID: id, UserID: userID, Definition: pipeline.Definition, Step: 1}, tx: tx, store: s}

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -29,16 +30,32 @@ type workbook struct {
 	stored file.File
 }
 
-func (s *Store) load(ctx context.Context, userID, fileID uuid.UUID) (workbook, error) {
-	stored, content, err := s.Files.Content(ctx, userID, fileID)
+// open hands work some of the user's workbooks, once there is room for them in memory.
+func (s *Store) open(ctx context.Context, userID uuid.UUID, fileIDs []uuid.UUID, work func([]workbook) error) (err error) {
+	books, sizes := make([]workbook, len(fileIDs)), make([]int64, len(fileIDs))
+	for i, id := range fileIDs {
+		if books[i].stored, err = s.Files.Get(ctx, userID, id); err != nil {
+			return err
+		}
+		if sizes[i] = books[i].stored.Size; books[i].stored.Kind != file.Spreadsheet {
+			return errNoSpreadsheet
+		}
+	}
+	leave, err := sheet.Admit(ctx, sizes...)
 	if err != nil {
-		return workbook{}, err
+		return err
 	}
-	if stored.Kind != file.Spreadsheet {
-		return workbook{}, errNoSpreadsheet
+	defer leave()
+	for i, id := range fileIDs {
+		stored, content, err := s.Files.Content(ctx, userID, id)
+		if err == nil {
+			books[i].Workbook, err = sheet.Read(stored.Name, content)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	read, err := sheet.Read(stored.Name, content)
-	return workbook{read, stored}, err
+	return work(books)
 }
 
 // sample stores some rows of each sheet as a new file.
@@ -53,29 +70,15 @@ func (s *Store) sample(ctx context.Context, userID uuid.UUID, w workbook, rows i
 	return s.Files.Add(ctx, file.New{UserID: userID, Name: w.stored.Name, Content: content})
 }
 
-// comparing bounds the comparisons in a process, each of which holds two whole workbooks in memory.
-var comparing = make(chan struct{}, 2)
-
-func (s *Store) compare(ctx context.Context, userID, beforeID, afterID uuid.UUID, offset, limit int) (sheet.Diff, error) {
-	select {
-	case comparing <- struct{}{}:
-		defer func() { <-comparing }()
-	case <-ctx.Done():
-		return sheet.Diff{}, ctx.Err()
-	}
-	before, err := s.load(ctx, userID, beforeID)
-	after := before
-	if err == nil && afterID != beforeID {
-		after, err = s.load(ctx, userID, afterID)
-	}
-	if err != nil {
-		return sheet.Diff{}, err
-	}
-	diff := sheet.Compare(before.Workbook, after.Workbook, offset+limit)
+func (s *Store) compare(ctx context.Context, userID, beforeID, afterID uuid.UUID, offset, limit int) (diff sheet.Diff, err error) {
+	err = s.open(ctx, userID, slices.Compact([]uuid.UUID{beforeID, afterID}), func(books []workbook) error {
+		diff = sheet.Compare(books[0].Workbook, books[len(books)-1].Workbook, offset+limit)
+		return nil
+	})
 	for i, changed := range diff.Sheets {
 		diff.Sheets[i].Rows = changed.Rows[min(offset, len(changed.Rows)):]
 	}
-	return diff, nil
+	return diff, err
 }
 
 // Changes returns how a step's output differs from its input, with each sheet's changed rows from offset on. Steps count from 1.

@@ -114,7 +114,7 @@ type Call struct {
 	Arguments json.RawMessage
 	// Resumed is set when the call goes on after a [Wait].
 	Resumed *Resumed
-	// Progress shows the user how far the call is. It never blocks.
+	// Progress shows the user how far the call is, and gives a built-in tool its time anew. The zero value does only that. It never blocks.
 	Progress func(Progress)
 	// Ask puts a question to the user while the call stays open, for ten minutes at most.
 	// It does not survive a restart, so return a [Wait] wherever that is possible.

@@ -33,10 +33,8 @@ type Bench struct {
 	Budgets       *budget.Budgets
 }
 
-// largeFile is the size from which a workbook can take so much memory that a process opens only cap(large) at a time.
-const largeFile = 100 << 10
-
-var large = make(chan struct{}, 2)
+// longestPause is well below the shortest call_timeout.
+const longestPause = 250 * time.Millisecond
 
 // place are the arguments that say where a tool works.
 type place struct {
@@ -89,14 +87,11 @@ func (b *Bench) open(ctx context.Context, call tool.Call, work func(*desk) error
 	if err != nil {
 		return err
 	}
-	if stored.Size >= largeFile {
-		select {
-		case large <- struct{}{}:
-			defer func() { <-large }()
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+	leave, err := admit(ctx, call, stored.Size)
+	if err != nil {
+		return err
 	}
+	defer leave()
 	_, content, err := b.Files.Content(ctx, call.UserID, v.FileID)
 	if err != nil {
 		return err
@@ -106,6 +101,18 @@ func (b *Bench) open(ctx context.Context, call tool.Call, work func(*desk) error
 		return err
 	}
 	return work(&desk{book, where, v, stored.Name})
+}
+
+// admit waits for room in memory, which is no reason to time out.
+func admit(ctx context.Context, call tool.Call, size int64) (leave func(), err error) {
+	waiting, admitted := context.WithCancel(ctx)
+	defer admitted()
+	go func() {
+		for wake.After(waiting, longestPause) {
+			call.Progress(tool.Progress{})
+		}
+	}()
+	return sheet.Admit(ctx, size)
 }
 
 // edit stores what change makes of the workbook, or nothing if it fails. It returns the call's result.
@@ -164,17 +171,14 @@ func (b *Bench) find(ctx context.Context, call tool.Call, reference string) (ver
 
 // awaitTurn lets the sheet calls of one step run in the order in which the model wrote them, as it expects.
 func (b *Bench) awaitTurn(ctx context.Context, call tool.Call) error {
-	const reportEvery = 20
-	for pause, n := 5*time.Millisecond, 1; ; pause, n = min(pause*3/2, 500*time.Millisecond), n+1 {
+	for pause := 5 * time.Millisecond; ; pause = min(pause*3/2, longestPause) {
 		var waits bool
 		if err := b.DB.QueryRow(ctx, `
 			SELECT EXISTS (SELECT FROM tool_calls WHERE message_id = $2 AND request_name = ANY ($3) AND status IN ('pending', 'running')
 				AND seq < (SELECT seq FROM tool_calls WHERE id = $1))`, call.ID, call.ReplyID, ToolNames).Scan(&waits); err != nil || !waits {
 			return err
 		}
-		if n%reportEvery == 0 {
-			call.Progress(tool.Progress{}) // Waiting is no reason to time out.
-		}
+		call.Progress(tool.Progress{}) // Waiting is no reason to time out.
 		if !wake.After(ctx, pause) {
 			return ctx.Err()
 		}
