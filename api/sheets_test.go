@@ -93,6 +93,21 @@ func TestSheetTools(t *testing.T) {
 		apptest.Contains(t, "on the other branch", d.lastResult(), "4 rows found")
 	})
 
+	t.Run("an edit whose process died before it answered is not made again", func(t *testing.T) {
+		d := shared.inNewChat(t)
+		// The call loses its run in the commit of its edit, as if that had been the last act of its process.
+		d.Exec(`
+			CREATE FUNCTION die() RETURNS trigger LANGUAGE plpgsql AS $$
+				BEGIN UPDATE tool_calls SET run_id = gen_random_uuid(), alive_at = NULL WHERE id = NEW.call_id; RETURN NEW; END $$;
+			CREATE TRIGGER die AFTER INSERT ON sheet_edits FOR EACH ROW WHEN (NEW.file_id IS NOT NULL) EXECUTE FUNCTION die()`)
+		defer d.Exec(`DROP TRIGGER die ON sheet_edits`)
+		reply := d.sheetTurn(d.ada.Upload("n.csv", numbers(3)), scripted.Call("sheet_filter", `{"action":"remove","rows":[2]}`), download)
+		apptest.Equal(t, "tries", apptest.Value[int](d.App, `SELECT tries FROM tool_calls WHERE id = $1`, reply.Calls()[0].ID), 2)
+		apptest.Contains(t, "the result", d.lastBut(1), "3 records are left")
+		_, content := d.downloaded(reply)
+		apptest.Equal(t, "the file", content, "N\n2\n3\n1\n")
+	})
+
 	t.Run("a mistake names its cause and changes nothing", func(t *testing.T) {
 		d := shared.inNewChat(t)
 		days, elsewhere := d.ada.Upload("days.csv", []byte("Day\n01/02/2024\n02/01/2024\n")), d.User("ben").Upload("ben.csv", []byte("A\n1\n"))
@@ -138,7 +153,7 @@ func (d *desk) fillTurn(fields object, arguments string, fn func(scripted.Batch)
 
 func TestFillingAColumn(t *testing.T) {
 	t.Parallel()
-	shared := openDesk(t)
+	shared := openDesk(t, func(s *apptest.Settings) { s.Providers[0].Models[1].Tools = new(true) })
 	const square = `{"column":"Square","instruction":"Square it","from":["N"],"type":"number"}`
 	squares := func(batch scripted.Batch) scripted.Reply {
 		return batch.Answer(func(row map[string]any) any { return sheetNumber(row) * sheetNumber(row) })
@@ -164,7 +179,7 @@ func TestFillingAColumn(t *testing.T) {
 			apptest.Value[int](d.App, `SELECT count(*) FROM model_calls WHERE message_id = $1 AND purpose = 'sheet' AND input_tokens > 0`, reply.ID), len(d.Model.Requests())-2)
 	})
 
-	t.Run("after a provider's failure the same call asks only for the rest", func(t *testing.T) {
+	t.Run("after a provider's failure the same call asks only for the rest, also of another model", func(t *testing.T) {
 		d := shared.inNewChat(t)
 		d.fillTurn(attaching(d.ada.Upload("n.csv", numbers(60))), square, func(batch scripted.Batch) scripted.Reply {
 			if sheetNumber(batch.Rows[0]) == 51 {
@@ -174,10 +189,13 @@ func TestFillingAColumn(t *testing.T) {
 		})
 		apptest.Contains(t, "the result", d.lastBut(1), "No credit", "51 of 61 rows are kept")
 		var asked atomic.Int64
-		_, content := d.downloaded(d.fillTurn(nil, square, func(batch scripted.Batch) scripted.Reply {
+		counted := func(batch scripted.Batch) scripted.Reply {
 			asked.Add(int64(len(batch.Rows)))
 			return squares(batch)
-		}))
+		}
+		shared.inNewChat(t).fillTurn(attaching(d.ada.Upload("n.csv", numbers(60))), square, counted)
+		apptest.Equal(t, "rows asked about in another chat", asked.Swap(0), 60)
+		_, content := d.downloaded(d.fillTurn(object{"model": apptest.OtherModel}, square, counted))
 		apptest.Equal(t, "rows asked about", asked.Load(), 10)
 		apptest.Contains(t, "the file", content, "\n50,2500\n51,2601\n")
 		apptest.Equal(t, "answers left over", apptest.Value[int](d.App, `SELECT count(*) FROM sheet_answers`), 0)
@@ -218,6 +236,28 @@ func TestAFillStopsAtTheUsersBudget(t *testing.T) {
 	reply := d.fillTurn(attaching(d.ada.Upload("n.csv", numbers(5000))), `{"column":"Text","instruction":"Row {N}"}`, scripted.Batch.Echo)
 	apptest.Contains(t, "the result", d.ada.Details(reply.Calls()[0]).Result, "reached your limit", "of 5001 rows are kept")
 	apptest.Equal(t, "at most the batches in flight past it", apptest.Value[int](d.App, `SELECT sum(input_tokens + output_tokens) FROM model_calls`) < 15_000, true)
+}
+
+func TestAFillStopsAtTheTurnsTokensAndGoesOnInTheNext(t *testing.T) {
+	t.Parallel()
+	const rows, budget = 2000, 10_000
+	d := openDesk(t, withTypes(t, fmt.Sprint("token_budget = ", budget), ""))
+	var asked atomic.Int64
+	fill := func(fields object) apiclient.Message {
+		return d.fillTurn(fields, `{"column":"Text","instruction":"Row {N}","from":["N"]}`, func(batch scripted.Batch) scripted.Reply {
+			asked.Add(int64(len(batch.Rows)))
+			return batch.Echo()
+		})
+	}
+	reply := fill(attaching(d.ada.Upload("n.csv", numbers(rows))))
+	apptest.Contains(t, "the result", d.ada.Details(reply.Calls()[0]).Result, "used up its tokens", "The column is unchanged")
+	apptest.Equal(t, "the fill's tokens are within the limit",
+		apptest.Value[int](d.App, `SELECT sum(input_tokens + output_tokens) FROM model_calls WHERE purpose = 'sheet'`) < budget, true)
+	for turns := 1; turns < 6 && reply.CallStatuses()[0] != "done"; turns++ {
+		reply = fill(nil)
+	}
+	apptest.Contains(t, "the last turn's result", d.ada.Details(reply.Calls()[0]).Result, "Filled 2001 rows")
+	apptest.Equal(t, "rows asked about", asked.Load(), rows)
 }
 
 func (d *desk) lastBut(n int) string {

@@ -21,7 +21,7 @@ CREATE TRIGGER hold_file AFTER INSERT OR DELETE OR UPDATE OF file_id ON sheet_ed
 
 -- What the model has answered for the rows of a column that is not filled yet.
 CREATE TABLE sheet_answers (
-    -- Digests: of the user, the model and the instruction, and of the row.
+    -- Digests: of the conversation and the instruction, and of the row.
     job             uuid NOT NULL,
     input           uuid NOT NULL,
     conversation_id uuid NOT NULL REFERENCES conversations ON DELETE CASCADE,

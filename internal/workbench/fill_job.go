@@ -63,7 +63,8 @@ func (b *Bench) newJob(ctx context.Context, call tool.Call, agents *agenttype.Ca
 	if j.model, err = b.Models.Resolve(ctx, call.UserID, spending.Model); err != nil {
 		return nil, err
 	}
-	j.id = digest(call.UserID, j.model.Ref, in.prompt())
+	// A retry with another model keeps the answers, and a run on the same rows elsewhere neither takes nor drops them.
+	j.id = digest(call.ConversationID, in.prompt())
 	stored, err := database.All[struct {
 		Input  uuid.UUID
 		Answer string
