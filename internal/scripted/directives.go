@@ -14,7 +14,7 @@ var directive = regexp.MustCompile(`\[\[(say|think|hold|pace|count|call|finish|f
 
 // Direct answers by the directives in the last user message, and echoes a message that has none.
 // Each takes the text up to the next one, without the space around it; what precedes the first is ignored.
-// A batch of sheet_fill gets [Batch.Echo].
+// A batch of sheet_fill gets [Batch.Echo], and waits if one of its cells is a [[hold]].
 //
 //	[[say]] TEXT          answers TEXT, word by word; a second one goes on after a space
 //	[[think]] TEXT        the same, as reasoning
@@ -31,7 +31,7 @@ func (m *Model) Direct(req Request) Reply {
 		return Say(Words("Result: " + last.Text)...)
 	}
 	if batch, ok := req.Batch(); ok {
-		return batch.Echo()
+		return m.answerBatch(batch)
 	}
 	text := req.LastUserText()
 	found := directive.FindAllStringSubmatch(text, -1)

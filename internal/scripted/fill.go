@@ -50,3 +50,15 @@ func (b Batch) Echo() Reply {
 		return answer
 	})
 }
+
+func (m *Model) answerBatch(batch Batch) Reply {
+	reply := batch.Echo()
+	for _, row := range batch.Rows {
+		for _, value := range row {
+			if name, holds := strings.CutPrefix(fmt.Sprint(value), "[[hold]] "); holds {
+				reply = reply.Wait(m.Hold(name))
+			}
+		}
+	}
+	return reply
+}

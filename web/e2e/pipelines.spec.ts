@@ -14,7 +14,10 @@ const button = (page: Page, name: string) => page.getByRole('button', { name, ex
 test('a transform agent is written, tried dry, reviewed and downloaded', async ({ page }) => {
   await page.goto('/')
   await page.getByRole('link', { name: 'Workflows' }).click()
-  await page.getByRole('main').getByRole('link', { name: 'Spreadsheet automation' }).click()
+  const automation = page.getByRole('main').getByRole('link', { name: 'Spreadsheet automation' })
+  await expect(automation).toBeVisible()
+  await checkScreen(page, 'workflows')
+  await automation.click()
   await expect(page.getByText('No transform agents yet')).toBeVisible()
   await page.getByRole('link', { name: 'New agent' }).click()
 

@@ -76,7 +76,12 @@ const name = computed(() => builtin.value?.[call.status === 'done' ? 'done' : 'l
         </template>
         <CallDetails :call />
       </UiFold>
-      <CallProgress v-if="isOpen && call.progress" :progress="call.progress" class="mb-1 pl-5.5" />
+      <CallProgress
+        v-if="isOpen && call.progress"
+        :progress="call.progress"
+        :counts-rows="!call.service && call.tool === 'sheet_fill'"
+        class="mb-1 pl-5.5"
+      />
       <CallImages v-if="call.image_file_ids?.length" :ids="call.image_file_ids" class="mt-1 mb-2 pl-5.5" />
       <ServiceView v-if="call.has_view" :call />
       <FileChips v-if="call.files?.length" :files="call.files" class="mt-1 mb-2 pl-5.5" />

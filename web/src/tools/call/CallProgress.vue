@@ -4,7 +4,7 @@ import type { ToolCall } from '@/api/types'
 import { formatNumber } from '@/i18n/format'
 import { t } from '../text'
 
-const { progress } = defineProps<{ progress: NonNullable<ToolCall['progress']> }>()
+const { progress } = defineProps<{ progress: NonNullable<ToolCall['progress']>; countsRows: boolean }>()
 
 const share = computed(() => Math.min(Math.max(progress.done / progress.total, 0), 1))
 </script>
@@ -20,7 +20,13 @@ const share = computed(() => Math.min(Math.max(progress.done / progress.total, 0
       >
         <div class="h-full bg-accent transition-[width]" :style="{ width: `${share * 100}%` }" />
       </div>
-      <span class="shrink-0 tabular-nums">{{ formatNumber(share, { style: 'percent' }) }}</span>
+      <span class="shrink-0 tabular-nums">
+        {{
+          countsRows
+            ? t('rowsDone', { done: formatNumber(progress.done), total: formatNumber(progress.total) })
+            : formatNumber(share, { style: 'percent' })
+        }}
+      </span>
     </template>
     <span v-else-if="!progress.message" class="tabular-nums">{{ formatNumber(progress.done) }}</span>
     <bdi class="truncate">{{ progress.message }}</bdi>
