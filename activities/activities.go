@@ -17,6 +17,7 @@ import (
 	"planchat/internal/knowledge"
 	"planchat/internal/mail"
 	"planchat/internal/page"
+	"planchat/internal/ping"
 	"planchat/internal/pipeline"
 	"planchat/internal/translation"
 	"planchat/internal/turn"
@@ -31,6 +32,7 @@ type Activities struct {
 	Translator  *translation.Translator
 	Knowledge   *knowledge.Store
 	Mailer      *mail.Mailer
+	Pings       *ping.Store
 	Pipelines   *pipeline.Store
 	Turns       *turn.Runner
 	Connections *connection.Store

@@ -107,6 +107,7 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 	owner.Must(http.MethodPatch, "/me/preferences", object{"prompt": private}, nil)
 	knowledge := owner.NewBase(private)
 	base, document := knowledge.ID, knowledge.Add(private+".txt", private)
+	ping := create("/conversations/"+chat.ID+"/pings", object{"reason": private})
 	ownerID := idOf(owner)
 	page := storePage(app, ownerID, chat.ID, private)
 
@@ -128,6 +129,17 @@ func accessCases(app *apptest.App, owner *apiclient.Client) map[string]accessCas
 		"token_delete":    of(nil, token),
 
 		"search": {want: own},
+
+		"ping_create":   of(object{"reason": "mine"}, chat.ID),
+		"ping_list_own": of(nil, chat.ID),
+		"ping_show":     of(object{"shown": true}, ping),
+		"ping_withdraw": of(nil, ping),
+		"ping_list":     {want: adminsOnly},
+		"ping_get":      {want: adminsOnly, ids: []string{ping}},
+		"ping_claim":    {want: adminsOnly, ids: []string{ping}},
+		"ping_release":  {want: adminsOnly, ids: []string{ping}},
+		"ping_reply":    {want: adminsOnly, ids: []string{ping}},
+		"ping_resolve":  {want: adminsOnly, ids: []string{ping}},
 
 		"translation_of_text":        of(object{"target": "de", "image_id": owner.Details(calls[1]).ImageFileIDs[0]}),
 		"translation_get_source":     of(nil, owner.Details(calls[1]).ImageFileIDs[0]),

@@ -38,6 +38,8 @@ var outsideTheCascade = map[string]string{
 	"outbox":                     "It holds ids, for seconds.",
 	"oauth_clients":              "It holds what programs say of themselves, and is pruned once they have no grant.",
 	"file_removals":              "It holds the ids of deleted files, for seconds.",
+	"pings.staff_id":             "A ping is its user's, and waits again.",
+	"ping_replies.staff_id":      "A reply stays in the user's chat, without the name.",
 	"conversations.project_id":   "A chat outlives its project, and goes with its user.",
 	"conversations.assistant_id": "A chat outlives its assistant, and goes with its user.",
 	"mails":                      "Erase deletes by address.",

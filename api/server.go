@@ -26,6 +26,7 @@ import (
 	"planchat/internal/knowledge"
 	"planchat/internal/page"
 	"planchat/internal/passkey"
+	"planchat/internal/ping"
 	"planchat/internal/pipeline"
 	"planchat/internal/provider"
 	"planchat/internal/search"
@@ -55,6 +56,7 @@ type Server struct {
 	Workspace     *workspace.Store
 	Search        *search.Index
 	Translator    *translation.Translator
+	Pings         *ping.Store
 	Pipelines     *pipeline.Store
 	Providers     *provider.Registry
 	Connectors    *connector.Directory
@@ -149,6 +151,8 @@ func (s *Server) mountOperations(router chi.Router) {
 	s.registerMessages()
 	s.registerArtifacts()
 	s.registerAnswers()
+	s.registerPings()
+	s.registerStaffPings()
 	s.registerProjects()
 	s.registerAssistants()
 	s.registerPreferences()

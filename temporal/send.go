@@ -46,6 +46,8 @@ func (c *Client) Send(ctx context.Context, item outbox.Item) (err error) {
 		err = c.ring(ctx, ingestion(id))
 	case outbox.SendMail:
 		_, err = c.sdk.ExecuteWorkflow(ctx, c.start("mail/"+id.String()), workflows.Mail, id)
+	case outbox.PostPing:
+		_, err = c.sdk.ExecuteWorkflow(ctx, c.start("ping-webhook/"+id.String()), workflows.PingWebhook, id)
 	case outbox.StopUser:
 		// Each time has a workflow of its own, since a running one may already have looked for work.
 		_, err = c.sdk.ExecuteWorkflow(ctx, c.start("stop-user/"+id.String()+"/"+item.ID.String()), workflows.StopUser, id)

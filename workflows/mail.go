@@ -8,13 +8,17 @@ import (
 	"go.temporal.io/sdk/workflow"
 )
 
-// Mail sends a queued mail. It keeps trying for a day, which outlasts an outage or a wrong password being mended.
+// Mail sends a queued mail.
 func Mail(ctx workflow.Context, mailID uuid.UUID) error {
-	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
+	return workflow.ExecuteActivity(tryingForADay(ctx), act.SendMail, mailID).Get(ctx, nil)
+}
+
+// tryingForADay outlasts an outage, or a wrong password being mended.
+func tryingForADay(ctx workflow.Context) workflow.Context {
+	return workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		ScheduleToCloseTimeout: 24 * time.Hour,
 		StartToCloseTimeout:    2 * time.Minute,
 		HeartbeatTimeout:       heartbeatTimeout,
 		RetryPolicy:            &temporal.RetryPolicy{InitialInterval: time.Second, MaximumInterval: 10 * time.Minute},
 	})
-	return workflow.ExecuteActivity(ctx, act.SendMail, mailID).Get(ctx, nil)
 }

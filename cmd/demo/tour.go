@@ -110,6 +110,11 @@ var tour = []stop{
 		reply:  saying("sheet-invitation", readingPace),
 	},
 	{
+		label:  config.Translated{En: "Call a person", De: "Einen Menschen rufen"},
+		prompt: config.Translated{En: "I can't reach db-1 by VPN. Get me a person.", De: "Ich erreiche db-1 nicht per VPN. Hol mir einen Menschen."},
+		reply:  callForStaff,
+	},
+	{
 		label:  config.Translated{En: "Tables and code", De: "Tabellen und Code"},
 		prompt: config.Translated{En: "How should a client retry a failed request?", De: "Wie wiederholt ein Client eine fehlgeschlagene Anfrage?"},
 		reply:  saying("markdown", readingPace),

@@ -21,6 +21,7 @@ type Config struct {
 	Apps      []App      `toml:"apps"`
 	Connector Connector  `toml:"connector"`
 	Tools     Tools      `toml:"tools"`
+	Pings     Pings      `toml:"pings"`
 	Files     Files      `toml:"files"`
 	Web       Web        `toml:"web"`
 	Telemetry Telemetry  `toml:"telemetry"`
@@ -162,6 +163,7 @@ type Secrets struct {
 	AppTokens              map[string]string            `toml:"app_tokens"`
 	AppClientSecrets       map[string]string            `toml:"app_client_secrets"`
 	AppEnv                 map[string]map[string]string `toml:"app_env"`
+	PingWebhookURL         string                       `toml:"ping_webhook_url"`
 	S3SecretKey            string                       `toml:"s3_secret_key"`
 	TemporalAPIKey         string                       `toml:"temporal_api_key"`
 	OTLPHeaders            map[string]string            `toml:"otlp_headers"`
@@ -182,6 +184,7 @@ func Default() Config {
 		Models:    Models{PersonalProviders: true, SilenceTimeout: Duration{60 * time.Second}},
 		Connector: Connector{UserConnectors: true},
 		Tools:     Tools{ApprovalLifetime: Duration{7 * 24 * time.Hour}, CallTimeout: Duration{10 * time.Minute}},
+		Pings:     Pings{Mail: true, PerUserPerHour: 5, AlertsPerHour: 60},
 		Files:     defaultFiles(),
 		Web:       Web{Name: "planchat"},
 		Admins:    Admins{ReadConversations: true, ImpersonationLifetime: Duration{30 * time.Minute}},

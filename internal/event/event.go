@@ -32,6 +32,7 @@ const (
 	ReviewOpened        Type = "review.opened"
 	ReviewClosed        Type = "review.closed"
 	RunChanged          Type = "run.changed"
+	PingChanged         Type = "ping.changed"
 	QuestionOpened      Type = "question.opened"
 	QuestionClosed      Type = "question.closed"
 

@@ -37,6 +37,7 @@ var Payloads = map[event.Type]any{
 	event.ReviewOpened:        ReviewOpenedEvent{},
 	event.ReviewClosed:        ClosedEvent{},
 	event.RunChanged:          ChangedEvent{},
+	event.PingChanged:         ChangedEvent{},
 	event.QuestionOpened:      QuestionOpenedEvent{},
 	event.QuestionClosed:      ClosedEvent{},
 

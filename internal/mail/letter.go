@@ -19,6 +19,8 @@ type Letter struct {
 	Link string
 	// Inviter and Team belong to invitations.
 	Inviter, Team string
+	// Caller and Reason belong to pings.
+	Caller, Reason string
 }
 
 // Secret returns what makes the link a one-time link, or "" for a link to an ordinary page.
@@ -40,7 +42,8 @@ func (l Letter) write(site string) (message, error) {
 		return message{}, fmt.Errorf("the kind %q needs a newer planchat", l.Kind)
 	}
 	// One pass, so that a name which looks like a placeholder stays as it is.
-	fill := strings.NewReplacer("{site}", site, "{name}", l.Name, "{email}", l.To, "{inviter}", l.Inviter, "{team}", l.Team).Replace
+	fill := strings.NewReplacer("{site}", site, "{name}", l.Name, "{email}", l.To, "{inviter}", l.Inviter, "{team}", l.Team,
+		"{caller}", l.Caller, "{reason}", l.Reason).Replace
 	// A mail program would decode what follows "=?" in a header.
 	subject := strings.ReplaceAll(cleantext.Line(fill(words.subject)), "=?", "= ?")
 	page := struct{ Language, Site, Subject, Greeting, Body, Action, Link, Fallback, Note string }{

@@ -52,6 +52,10 @@ var english = phrasebook{
 			"{inviter} invited you to the team {team}", "Members of a team at {site} share its connectors. Sign in or sign up as {email} to join or decline.",
 			"See the invitation", "If you did not expect this, ignore it.",
 		},
+		Ping: {
+			"{caller} calls for staff", "{caller} would like help from a person at {site}: “{reason}”",
+			"Open the ping", "You get this mail because you are an admin. Reply in the dashboard, not to this mail.",
+		},
 	},
 }
 
@@ -97,6 +101,10 @@ var german = phrasebook{
 		TeamInvitation: {
 			"{inviter} lädt dich ins Team {team} ein", "die Mitglieder eines Teams bei {site} teilen sich dessen Konnektoren. Melde dich als {email} an oder registriere dich, um beizutreten oder abzulehnen.",
 			"Einladung ansehen", "Wenn du das nicht erwartet hast, ignoriere diese E-Mail.",
+		},
+		Ping: {
+			"{caller} bittet um Hilfe", "{caller} möchte bei {site} Hilfe von einem Menschen: „{reason}“",
+			"Anfrage öffnen", "Du bekommst diese E-Mail, weil du Admin bist. Antworte im Dashboard, nicht auf diese E-Mail.",
 		},
 	},
 }

@@ -33,6 +33,8 @@ const (
 	Deletion       Kind = "deletion"
 	Invitation     Kind = "invitation"
 	TeamInvitation Kind = "team_invitation"
+	// Ping tells an admin that someone calls for staff.
+	Ping Kind = "ping"
 )
 
 // ErrNotQueued means that a mail has been dealt with.
@@ -44,7 +46,7 @@ type Request struct {
 	Email string
 	// Language counts only where the recipient's own is not known.
 	Language string
-	// SubjectID is the team invitation that the mail tells of.
+	// SubjectID is the team invitation or the ping that the mail tells of.
 	SubjectID uuid.UUID
 }
 

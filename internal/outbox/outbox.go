@@ -45,6 +45,8 @@ const (
 	WakeIngestion Kind = "ingestion.wake"
 	// SendMail delivers a queued mail.
 	SendMail Kind = "mail.send"
+	// PostPing sends a call for staff to the webhook.
+	PostPing Kind = "ping.post"
 	// StopUser ends the running work of a user who may no longer act.
 	StopUser Kind = "user.stop"
 	// RemoveUser deletes an account and all that it has.

@@ -25,6 +25,7 @@ import (
 	"planchat/internal/outbox"
 	"planchat/internal/page"
 	"planchat/internal/passkey"
+	"planchat/internal/ping"
 	"planchat/internal/pipeline"
 	"planchat/internal/provider"
 	"planchat/internal/ratelimit"
@@ -138,6 +139,7 @@ func (a *App) wireChat(c core, options Options) (err error) {
 	s.Conversations.OwnsBases = s.Knowledge.Owned
 	s.Conversations.Listen()
 	s.Translator = &translation.Translator{DB: db, Outbox: c.sendings, Models: s.Providers, Budgets: s.Budgets, Files: s.Files}
+	s.Pings = &ping.Store{DB: db, Events: c.events, Outbox: c.sendings, Conversations: s.Conversations, Config: cfg}
 	s.Search = &search.Index{DB: db}
 	s.Artifacts = &artifact.Store{DB: db, Events: c.events, ShowWait: cmp.Or(options.ShowWait, 3*time.Second)}
 	s.Pipelines = &pipeline.Store{DB: db, Events: c.events, Outbox: c.sendings, Conversations: s.Conversations, Files: s.Files, Models: s.Providers}
@@ -148,7 +150,7 @@ func (a *App) wireChat(c core, options Options) (err error) {
 	})
 	s.Connectors = a.services
 	sheets := &workbench.Bench{DB: db, Files: s.Files, Conversations: s.Conversations, Models: s.Providers, Budgets: s.Budgets}
-	s.Tools, err = openToolbox(cfg, a.services, s.Conversations, s.Files, s.Artifacts, s.Knowledge, sheets)
+	s.Tools, err = openToolbox(cfg, a.services, s.Conversations, s.Files, s.Artifacts, s.Knowledge, sheets, s.Pings)
 	return err
 }
 
@@ -183,6 +185,7 @@ func (a *App) startWorker(c core) {
 			Prompt: a.systemPrompt(),
 		},
 		Pages:      s.Pages,
+		Pings:      s.Pings,
 		Translator: s.Translator,
 		Gate:       &gate.Gate{Calls: s.Calls, Tools: s.Pages, Files: s.Files, Events: c.events, Timeout: a.cfg.Tools.CallTimeout.Duration},
 	}
