@@ -47,8 +47,8 @@ func (s *Server) audited(ctx context.Context, op operation, caller account.Calle
 	if err := audit.Record(ctx, s.Conversations.DB, *entry); err != nil {
 		return err
 	}
-	err := error(errReadingOff)
-	if !op.ReadsConversations || s.Config.Admins.ReadConversations {
+	err := s.checkReading(ctx, op, entry.TargetID)
+	if err == nil {
 		err = work(context.WithValue(ctx, auditKey{}, entry))
 	}
 	entry.Outcome = audit.Done
@@ -61,4 +61,17 @@ func (s *Server) audited(ctx context.Context, op operation, caller account.Calle
 		slog.ErrorContext(ctx, "an audit entry keeps an unknown outcome", "action", op.ID, "error", err)
 	}
 	return err
+}
+
+// checkReading refuses what the config forbids admins to read.
+func (s *Server) checkReading(ctx context.Context, op operation, targetID uuid.UUID) error {
+	if !op.ReadsConversations || s.Config.Admins.ReadConversations {
+		return nil
+	}
+	if op.OwnerMayShow {
+		if shown, err := s.Pings.Shows(ctx, targetID); shown || err != nil {
+			return err
+		}
+	}
+	return errReadingOff
 }

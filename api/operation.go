@@ -51,6 +51,8 @@ type operation struct {
 	Audited bool
 	// ReadsConversations marks one that shows an admin what others wrote. It is audited, and the config can forbid it.
 	ReadsConversations bool
+	// OwnerMayShow lifts that ban while the conversation in the path is shown by its owner, with a ping.
+	OwnerMayShow bool
 	// RequestBody describes a body that is not JSON, which the handler reads itself.
 	RequestBody *huma.RequestBody
 	// Responses describes an answer that is not JSON.

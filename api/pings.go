@@ -33,7 +33,7 @@ func (s *Server) registerPings() {
 
 	register(s, operation{
 		ID: "ping_list_own", Method: get, Path: "/conversations/{id}/pings", Summary: "List a conversation's pings with the staff's replies, oldest first",
-		Access: signedIn, Risk: risk.ReadOnly,
+		Access: signedIn, Risk: risk.ReadOnly, WhileImpersonating: true,
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*body[paging.List[ping.Ping]], error) {
 		pings, err := s.Pings.In(ctx, caller.ID, in.ID)
 		return answer(paging.List[ping.Ping]{Items: pings}, err)

@@ -76,11 +76,46 @@ func TestStaffAnswerAPingAndTheModelHearsOfIt(t *testing.T) {
 	apptest.Contains(t, "two turns later", told, `"sam", a person on the staff`, "gateway two", `It is mended.<\/note>`, "is resolved")
 	apptest.Equal(t, "in order", strings.Index(told, "gateway") < strings.Index(told, "mended") && strings.Index(told, "mended") < strings.Index(told, "resolved"), true)
 	apptest.Equal(t, "audited replies", apptest.Value[int](app,
-		`SELECT count(*) FROM audit_actions WHERE conversation_id = $1 AND action = 'ping_reply'`, chat.ID), 3)
+		`SELECT count(*) FROM audit_actions WHERE conversation_id = $1 AND action = 'ping_reply' AND outcome = 'done'`, chat.ID), 3)
 
 	app.Exec(`DELETE FROM users WHERE email = 'sam@example.com'`)
 	reply := pingsIn(ada, chat)[0].Replies[0]
 	apptest.Equal(t, "a reply outlives its author", []any{reply.StaffName == nil, reply.Text}, []any{true, "Use gateway two."})
+}
+
+func TestAPrivateConversationIsReadOnlyWhileItsOwnerShowsIt(t *testing.T) {
+	t.Parallel()
+	app := apptest.Start(t, func(s *apptest.Settings) { s.Admins.ReadConversations = false })
+	ada, sam := app.User("ada"), app.Admin("sam")
+	chat, events := ada.NewChat(), ada.Events()
+	app.Model.Queue(scripted.Call("ping_staff", `{"reason":"Payroll"}`))
+	sent := chat.Send(private)
+	approval := events.NextApproval()
+	apptest.Equal(t, "pings before the user agrees", len(pingsIn(ada, chat)), 0)
+	ada.Must(http.MethodPost, "/approvals/"+approval.ID, object{"decision": "allow"}, nil)
+	events.WaitFinished(sent.ReplyID)
+
+	own, watched := "/pings/"+pingsIn(ada, chat)[0].ID.String(), "/admin/conversations/"+chat.ID
+	refused := func(path string) {
+		t.Helper()
+		sam.Refused(http.StatusForbidden, "reading_off", http.MethodGet, path+"/messages", nil)
+	}
+	refused(watched)
+	answered := sam.Do(http.MethodPost, "/admin"+own+"/replies", object{"text": "Here"})
+	apptest.Equal(t, "a reply works, and shows nothing", []any{answered.Status, strings.Contains(string(answered.Body), private)}, []any{http.StatusOK, false})
+
+	ada.Must(http.MethodPatch, own, object{"shown": true}, nil)
+	apptest.Contains(t, "once shown", string(sam.Do(http.MethodGet, watched+"/messages", nil).Body), private)
+	refused("/admin/conversations/" + ada.NewChat().ID)
+	following := sam.EventsAt(watched + "/events")
+	ada.Must(http.MethodPatch, own, object{"shown": false}, nil)
+	following.WaitClosed()
+	refused(watched)
+
+	ada.Must(http.MethodPatch, own, object{"shown": true}, nil)
+	ada.Must(http.MethodPost, own+"/withdraw", nil, nil)
+	refused(watched)
+	ada.Refused(http.StatusConflict, "ping_closed", http.MethodPatch, own, object{"shown": true})
 }
 
 func TestPingsGoOutByMailAndWebhookWithinTheirLimits(t *testing.T) {
@@ -110,9 +145,9 @@ func TestPingsGoOutByMailAndWebhookWithinTheirLimits(t *testing.T) {
 	apptest.Equal(t, "pings, mails and posts", apptest.Value[[]int](app,
 		`SELECT ARRAY[count(*), (SELECT count(*) FROM mails WHERE kind = 'ping'), count(*) FILTER (WHERE webhook_due)] FROM pings`), []int{2, 1, 1})
 
-	app.Replica(withWorker)
+	worker := app.Replica(withWorker)
 	mail, payload := box.Next("sam@example.com"), apptest.Await(t, "the webhook", posted)
-	link := app.URL + "/dashboard/pings/" + p.ID.String()
+	link := worker.URL + "/dashboard/pings/" + p.ID.String()
 	apptest.Equal(t, "mail", []string{mail.Subject, mail.Link()}, []string{"ada calls for staff", link})
 	apptest.Contains(t, "its HTML", mail.HTML, "&lt;b&gt;help")
 	apptest.Equal(t, "payload", []any{payload["text"], payload["reason"], payload["user_email"]},

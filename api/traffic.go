@@ -70,7 +70,7 @@ func (s *Server) registerTraffic() {
 func (s *Server) registerTrafficReading() {
 	register(s, operation{
 		ID: "traffic_list_messages", Method: get, Path: "/admin/conversations/{id}/messages", Summary: "Read anyone's conversation, or a worker's transcript",
-		Access: admins, Risk: risk.ReadOnly, ReadsConversations: true,
+		Access: admins, Risk: risk.ReadOnly, ReadsConversations: true, OwnerMayShow: true,
 	}, func(ctx context.Context, _ account.Caller, in *trafficPage) (*body[paging.List[conversation.Message]], error) {
 		entry, err := s.auditedConversation(ctx, in.ID)
 		if err != nil {
@@ -81,7 +81,7 @@ func (s *Server) registerTrafficReading() {
 
 	register(s, operation{
 		ID: "traffic_get_call", Method: get, Path: "/admin/conversations/{id}/calls/{call_id}", Summary: "Read a tool call in anyone's conversation",
-		Access: admins, Risk: risk.ReadOnly, ReadsConversations: true,
+		Access: admins, Risk: risk.ReadOnly, ReadsConversations: true, OwnerMayShow: true,
 	}, func(ctx context.Context, _ account.Caller, in *trafficCall) (*body[toolcall.ToolCallDetails], error) {
 		entry, err := s.auditedConversation(ctx, in.ID)
 		if err != nil {
@@ -97,12 +97,12 @@ func (s *Server) registerTrafficReading() {
 	register(s, operation{
 		ID: "traffic_follow", Method: get, Path: "/admin/conversations/{id}/events", Summary: "Follow anyone's conversation, or a worker's transcript",
 		Description: "The owner's events about it and its messages, without ids. Load the messages after each `ready`.",
-		Access:      admins, Risk: risk.ReadOnly, ReadsConversations: true, Responses: s.describeEvents(),
+		Access:      admins, Risk: risk.ReadOnly, ReadsConversations: true, OwnerMayShow: true, Responses: s.describeEvents(),
 	}, func(ctx context.Context, caller account.Caller, in *ByID) (*huma.StreamResponse, error) {
 		entry, err := s.auditedConversation(ctx, in.ID)
 		return &huma.StreamResponse{Body: func(ctx huma.Context) {
 			r, w := humachi.Unwrap(ctx)
-			r, stop := s.whileAdmin(r, caller)
+			r, stop := s.whileAllowed(r, caller, entry.ID)
 			defer stop()
 			s.streamEvents(w, r, caller, func(ctx context.Context, client feed.Client) error {
 				return s.Feed.Follow(ctx, entry.UserID, nil, feed.Only(in.ID, client))
@@ -129,14 +129,19 @@ func (s *Server) auditedConversation(ctx context.Context, id uuid.UUID) (convers
 	return entry, err
 }
 
-// whileAdmin ends a request once its caller is signed out or no admin any more, of which another user's feed knows nothing.
-func (s *Server) whileAdmin(r *http.Request, caller account.Caller) (*http.Request, context.CancelFunc) {
+// whileAllowed ends a request once its caller is signed out, no admin any more, or no longer shown the conversation.
+// Another user's feed knows nothing of that.
+func (s *Server) whileAllowed(r *http.Request, caller account.Caller, conversationID uuid.UUID) (*http.Request, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(r.Context())
 	go func() {
 		defer cancel()
 		_ = s.Feed.Events.Await(ctx, caller.ID, func(ctx context.Context) (bool, error) { // The client reconnects, and then learns the cause.
 			now, err := s.authenticate(r.WithContext(ctx))
-			return !now.Admin, err
+			if err != nil || !now.Admin || s.Config.Admins.ReadConversations {
+				return !now.Admin, err
+			}
+			shown, err := s.Pings.Shows(ctx, conversationID)
+			return !shown, err
 		})
 	}()
 	return r.WithContext(ctx), cancel

@@ -20,9 +20,10 @@ func (s *Store) Tool() toolbox.Builtin {
 	}, s.pingStaff, s.inspect)}
 }
 
-// inspect has the user approve the reason where conversations are private, since the model may quote from this one.
-func (s *Store) inspect(context.Context, tool.Call) (tool.Facts, error) {
-	return tool.Facts{Outside: !s.Config.Admins.ReadConversations}, nil
+// inspect has the user approve the reason where conversations are private, since the model may quote from this one,
+// and in a turn that they did not begin.
+func (s *Store) inspect(_ context.Context, call tool.Call) (tool.Facts, error) {
+	return tool.Facts{Outside: !s.Config.Admins.ReadConversations || call.Origin.PassedOn() != ""}, nil
 }
 
 func (s *Store) pingStaff(ctx context.Context, call tool.Call) (tool.Result, error) {

@@ -37,6 +37,7 @@ type Stream struct {
 	LastID string
 
 	client  *Client
+	path    string
 	body    io.Closer
 	events  chan Event
 	replies map[string]*assembly
@@ -52,7 +53,13 @@ type assembly struct {
 // Events opens the stream, and returns once it is ready.
 func (c *Client) Events() *Stream {
 	c.T.Helper()
-	s := &Stream{replies: map[string]*assembly{}}
+	return c.EventsAt("/chat/events")
+}
+
+// EventsAt is [Client.Events] for another stream than the user's own.
+func (c *Client) EventsAt(path string) *Stream {
+	c.T.Helper()
+	s := &Stream{path: path, replies: map[string]*assembly{}}
 	s.Resume(c)
 	return s
 }
@@ -61,7 +68,7 @@ func (c *Client) Events() *Stream {
 func (s *Stream) Resume(c *Client) {
 	c.T.Helper()
 	s.Close()
-	request := c.request(http.MethodGet, "/api/v1/chat/events", nil)
+	request := c.request(http.MethodGet, "/api/v1"+s.path, nil)
 	if s.LastID != "" {
 		request.Header.Set("Last-Event-ID", s.LastID)
 	}

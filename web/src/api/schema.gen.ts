@@ -235,6 +235,92 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/admin/pings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List everyone's pings, the newest first */
+        get: operations["ping_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/pings/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a ping's reason and replies */
+        get: operations["ping_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/pings/{id}/claim": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Claim a ping */
+        post: operations["ping_claim"];
+        /** Leave a ping that you claimed to others */
+        delete: operations["ping_release"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/pings/{id}/replies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Reply in a ping's conversation, under your own name */
+        post: operations["ping_reply"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/pings/{id}/resolve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Resolve a ping */
+        post: operations["ping_resolve"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/admin/stats": {
         parameters: {
             query?: never;
@@ -955,6 +1041,24 @@ export interface paths {
         put?: never;
         /** Ask for another version of a reply, on a new branch */
         post: operations["message_regenerate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/conversations/{id}/pings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a conversation's pings with the staff's replies, oldest first */
+        get: operations["ping_list_own"];
+        put?: never;
+        /** Call for staff */
+        post: operations["ping_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1829,6 +1933,40 @@ export interface paths {
          * @description The answer is the same whether or not the address has an account, or gets a mail.
          */
         post: operations["password_request_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/pings/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Let staff read the conversation while your ping is open, or take that back */
+        patch: operations["ping_show"];
+        trace?: never;
+    };
+    "/pings/{id}/withdraw": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Withdraw your ping */
+        post: operations["ping_withdraw"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3279,6 +3417,9 @@ export interface components {
                 [key: string]: components["schemas"]["ServiceChoice"];
             };
         };
+        ClaimPingRequest: {
+            take_over?: boolean;
+        };
         ClientSettings: {
             /** @description The chat's own tools, by API token. */
             chat_url: string;
@@ -4106,6 +4247,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        ListPing: {
+            items: components["schemas"]["Ping"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         ListPipeline: {
             items: components["schemas"]["Pipeline"][];
             /** @description Null on the last page. */
@@ -4436,6 +4582,26 @@ export interface components {
             /** @example https://example.com/mcp */
             url?: string;
         };
+        NewPing: {
+            /**
+             * Format: uuid
+             * @description The same id again changes nothing.
+             */
+            id?: string;
+            /** @description At most 2,000 characters. */
+            reason: string;
+            /** @description Lets staff read the conversation until the ping closes. */
+            shown?: boolean;
+        };
+        NewPingReply: {
+            /**
+             * Format: uuid
+             * @description The same id again changes nothing.
+             */
+            id?: string;
+            /** @description At most 10,000 characters. */
+            text: string;
+        };
         NewProvider: {
             /** @description Its masked form keeps the saved key, and an empty string removes it. */
             api_key?: string;
@@ -4659,6 +4825,43 @@ export interface components {
             /** @description Publish it or, if it is published, take that back. */
             publish: boolean;
             remove: boolean;
+        };
+        Ping: {
+            /** @description The model called, and wrote the reason. */
+            by_assistant: boolean;
+            /** Format: date-time */
+            closed_at: string | null;
+            /** Format: uuid */
+            conversation_id: string;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: uuid */
+            id: string;
+            reason: string;
+            replies: components["schemas"]["PingReply"][];
+            /** @description The user lets staff read the conversation until the ping closes, also where the config forbids it. */
+            shown: boolean;
+            /**
+             * Format: uuid
+             * @description Who has claimed it.
+             */
+            staff_id: string | null;
+            staff_name: string | null;
+            /** @enum {string} */
+            status: "waiting" | "claimed" | "resolved" | "withdrawn";
+            user_email: string;
+            /** Format: uuid */
+            user_id: string;
+            user_name: string;
+        };
+        PingReply: {
+            /** Format: date-time */
+            created_at: string;
+            /** Format: uuid */
+            id: string;
+            /** @description Null once that account is deleted. */
+            staff_name: string | null;
+            text: string;
         };
         Pipeline: {
             /** @description What every step is told. */
@@ -5352,6 +5555,9 @@ export interface components {
             rows_removed: number;
             /** @description The name before, if it was renamed. */
             was?: string;
+        };
+        ShowPingRequest: {
+            shown: boolean;
         };
         SignInProvider: {
             /** @enum {string} */
@@ -6136,6 +6342,11 @@ export interface operations {
                     } | {
                         data: components["schemas"]["ChangedEvent"];
                         /** @enum {string} */
+                        event: "ping.changed";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
                         event: "preferences.changed";
                         id?: number;
                     } | {
@@ -6412,6 +6623,203 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ping_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                status?: "open" | "waiting" | "closed";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListPing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ping_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ping"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ping_claim: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ClaimPingRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ping"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ping_release: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ping"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ping_reply: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPingReply"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ping"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ping_resolve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ping"];
+                };
             };
             /** @description Error */
             default: {
@@ -7448,6 +7856,11 @@ export interface operations {
                     } | {
                         data: components["schemas"]["ChangedEvent"];
                         /** @enum {string} */
+                        event: "ping.changed";
+                        id?: number;
+                    } | {
+                        data: components["schemas"]["ChangedEvent"];
+                        /** @enum {string} */
                         event: "preferences.changed";
                         id?: number;
                     } | {
@@ -8332,6 +8745,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Accepted"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ping_list_own: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListPing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ping_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPing"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ping"];
                 };
             };
             /** @description Error */
@@ -10360,6 +10839,72 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ping_show: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ShowPingRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ping"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ping_withdraw: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ping"];
+                };
             };
             /** @description Error */
             default: {
