@@ -95,6 +95,11 @@ export const router = createRouter({
           components: { default: RouterView, sidebar: () => import('./dashboard/DashboardSidebar.vue') },
           children: [
             { path: 'stats', component: () => import('./dashboard/stats/StatsPage.vue') },
+            { path: 'traffic', component: () => import('./dashboard/traffic/TrafficPage.vue') },
+            { path: 'traffic/:id', props: true, component: () => import('./dashboard/traffic/ConversationPage.vue') },
+            { path: 'providers', component: () => import('./providers/ModelsPage.vue') },
+            { path: 'providers/:id', props: true, component: () => import('./providers/ProviderPage.vue') },
+            { path: 'health', component: () => import('./dashboard/health/HealthPage.vue') },
             { path: 'users', component: () => import('./dashboard/UsersPage.vue') },
             { path: 'audit', component: () => import('./dashboard/audit/AuditPage.vue') },
           ],

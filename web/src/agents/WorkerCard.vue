@@ -3,6 +3,7 @@ import { Bot, CircleStop, ScrollText } from '@lucide/vue'
 import { computed, defineAsyncComponent, ref, useTemplateRef } from 'vue'
 import { api, unwrap } from '@/api/client'
 import type { Worker } from '@/api/types'
+import { useOnlooker } from '@/chat/onlooker'
 import { formatNumber } from '@/i18n/format'
 import CallLine from '@/tools/call/CallLine.vue'
 import { useAction } from '@/ui/action'
@@ -15,6 +16,7 @@ const WorkerTranscript = defineAsyncComponent(() => import('./WorkerTranscript.v
 
 const { worker } = defineProps<{ worker: Worker }>()
 
+const onlooker = useOnlooker()
 const transcriptButton = useTemplateRef<{ $el: HTMLElement }>('transcriptButton')
 const showsTranscript = ref(false)
 const isAtWork = computed(() => worker.status === 'running' || worker.status === 'waiting')
@@ -62,7 +64,14 @@ const stop = useAction(() => {
         >
           {{ t('transcript') }}
         </UiButton>
-        <UiButton v-if="isAtWork" variant="ghost" size="sm" :icon="CircleStop" :busy="stop.busy" @click="stop.run()">
+        <UiButton
+          v-if="isAtWork && !onlooker"
+          variant="ghost"
+          size="sm"
+          :icon="CircleStop"
+          :busy="stop.busy"
+          @click="stop.run()"
+        >
           {{ t('stop') }}
         </UiButton>
       </div>

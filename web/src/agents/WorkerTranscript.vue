@@ -4,6 +4,7 @@ import { DialogContent, DialogOverlay, DialogPortal, DialogRoot, DialogTitle } f
 import { onUnmounted } from 'vue'
 import type { Worker } from '@/api/types'
 import MessageList from '@/chat/MessageList.vue'
+import { useOnlooker } from '@/chat/onlooker'
 import { useThread } from '@/chat/useThread'
 import { t as ui } from '@/ui/text'
 import UiError from '@/ui/UiError.vue'
@@ -15,7 +16,8 @@ import WorkerStatus from './WorkerStatus.vue'
 const { worker } = defineProps<{ worker: Worker; name: string }>()
 defineEmits<{ close: [] }>()
 
-const thread = useThread(() => worker.id)
+const onlooker = useOnlooker()
+const thread = (onlooker?.useThread ?? useThread)(() => worker.id)
 
 const opener = document.activeElement
 onUnmounted(() => opener instanceof HTMLElement && opener.focus())

@@ -38,13 +38,15 @@ export class Thread {
   /** A send that failed, which the server may have got all the same. */
   private doubtful?: { content: string; ids: TurnIds }
 
-  /** Without an id, it is a new conversation, which its first message creates in `place`. */
+  /** Without an id, it is a new conversation, which its first message creates in `place`. `page` reads another user's. */
   constructor(
     id?: string,
     readonly place: Place = {},
+    page?: ReturnType<typeof requestsFor>['page'],
   ) {
     this.id = id ?? newId()
     this.server = requestsFor(this.id)
+    if (page) this.server.page = page
     if (id) this.phase.value = 'loading'
   }
 

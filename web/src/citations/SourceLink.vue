@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, defineAsyncComponent, ref } from 'vue'
 import type { Source } from '@/api/types'
+import { useOnlooker } from '@/chat/onlooker'
 import { safeUrl } from '@/markdown/links'
 import { t } from './text'
 
@@ -9,6 +10,7 @@ const DocumentDialog = defineAsyncComponent(() => import('@/knowledge/DocumentDi
 defineOptions({ inheritAttrs: false })
 const { source } = defineProps<{ source: Source }>()
 
+const onlooker = useOnlooker()
 const isOpen = ref(false)
 const attributes = computed(() => {
   const { number, title, document } = source
@@ -18,7 +20,8 @@ const attributes = computed(() => {
 </script>
 
 <template>
-  <template v-if="source.document">
+  <span v-if="source.document && onlooker" :title="attributes.title" v-bind="$attrs"><slot /></span>
+  <template v-else-if="source.document">
     <button type="button" aria-haspopup="dialog" v-bind="{ ...attributes, ...$attrs }" @click="isOpen = true">
       <slot />
     </button>

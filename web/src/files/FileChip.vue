@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { ref } from 'vue'
+import { useOnlooker } from '@/chat/onlooker'
 import { factsOf, type ShownFile } from './describe'
 import FilePreview from './FilePreview.vue'
 import FileTile from './FileTile.vue'
@@ -8,12 +9,17 @@ import { t } from './text'
 
 defineProps<{ file: ShownFile; isLarge?: boolean }>()
 
+const onlooker = useOnlooker()
 const isOpen = ref(false)
 const isBroken = ref(false)
 </script>
 
 <template>
+  <div v-if="onlooker" class="overflow-hidden rounded-lg border bg-raised">
+    <FileTile :name="file.name" :detail="factsOf(file)" :kind="file.kind" />
+  </div>
   <button
+    v-else
     type="button"
     aria-haspopup="dialog"
     :aria-label="t('open', { name: file.name })"

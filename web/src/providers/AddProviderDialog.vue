@@ -18,7 +18,7 @@ import ProviderFields from './ProviderFields.vue'
 import { useProviders } from './store'
 import { t } from './text'
 
-const props = defineProps<{ preset: Preset; freeOnly?: boolean }>()
+const props = defineProps<{ preset: Preset; freeOnly?: boolean; sharedOnly?: boolean }>()
 const emit = defineEmits<{ added: [provider: Provider]; close: [] }>()
 const providers = useProviders()
 
@@ -85,7 +85,7 @@ watch(settings, () => {
         :hint="t('add.onlyFreeHint')"
       />
       <UiSwitch
-        v-if="providers.mayShare && providers.mayOwn"
+        v-if="providers.mayShare && providers.mayOwn && !sharedOnly"
         v-model="shared"
         :label="t('add.shared')"
         :hint="t('add.sharedHint')"

@@ -16,12 +16,14 @@ import UiSkeleton from '@/ui/UiSkeleton.vue'
 import AddProviderDialog from './AddProviderDialog.vue'
 import PresetGrid from './PresetGrid.vue'
 import ProviderList from './ProviderList.vue'
+import { useSection } from './section'
 import SharedModels from './SharedModels.vue'
 import { useProviders } from './store'
 import { t } from './text'
 
 const router = useRouter()
 const providers = useProviders()
+const section = useSection()
 const models = useModels()
 
 const load = useAction(() => Promise.all([providers.load(), models.reload()]))
@@ -41,7 +43,10 @@ function choose(preset: Preset) {
 </script>
 
 <template>
-  <PageFrame :title="t('title')" :description="t('description')">
+  <PageFrame
+    :title="t(section.isDashboard ? 'everyone.title' : 'title')"
+    :description="t(section.isDashboard ? 'everyone.description' : 'description')"
+  >
     <template v-if="providers.loaded && (providers.mayShare || providers.mayOwn)" #actions>
       <UiButton variant="primary" :icon="Plus" @click="choosing = true">{{ t('add.open') }}</UiButton>
     </template>
@@ -59,7 +64,7 @@ function choose(preset: Preset) {
           :description="t(providers.mayShare ? 'list.noSharedAdmin' : 'list.noSharedUser')"
         />
       </PageSection>
-      <PageSection :title="t('source.personal')" :description="t('list.ownHint')">
+      <PageSection v-if="!section.isDashboard" :title="t('source.personal')" :description="t('list.ownHint')">
         <ProviderList v-if="own.length" :items="own" />
         <UiEmpty
           v-else-if="providers.mayOwn"
@@ -84,7 +89,8 @@ function choose(preset: Preset) {
     <AddProviderDialog
       v-else-if="chosen"
       :preset="chosen"
-      @added="router.push(`/settings/models/${$event.id}`)"
+      :shared-only="section.isDashboard"
+      @added="router.push(`${section.path}/${$event.id}`)"
       @close="chosen = undefined"
     />
   </PageFrame>

@@ -3,18 +3,20 @@ import { ChevronRight } from '@lucide/vue'
 import type { Provider } from '@/api/types'
 import UiBadge from '@/ui/UiBadge.vue'
 import ProviderMark from './ProviderMark.vue'
+import { useSection } from './section'
 import { useProviders } from './store'
 import { t } from './text'
 
 defineProps<{ items: Provider[] }>()
 const providers = useProviders()
+const section = useSection()
 </script>
 
 <template>
   <ul class="divide-y overflow-hidden rounded-lg border">
     <li v-for="provider in items" :key="provider.id">
       <RouterLink
-        :to="`/settings/models/${provider.id}`"
+        :to="`${section.path}/${provider.id}`"
         class="flex items-center gap-3 px-4 py-3 transition-colors hover:bg-ghost focus-visible:rounded-lg focus-visible:-outline-offset-2"
       >
         <ProviderMark :preset="providers.presetOf(provider.preset)" />

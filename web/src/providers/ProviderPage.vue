@@ -13,12 +13,14 @@ import UiSkeleton from '@/ui/UiSkeleton.vue'
 import ConnectionSection from './ConnectionSection.vue'
 import EditProviderDialog from './EditProviderDialog.vue'
 import EntrySection from './EntrySection.vue'
+import { useSection } from './section'
 import { useProviders } from './store'
 import { t } from './text'
 
 const { id } = defineProps<{ id: string }>()
 const router = useRouter()
 const providers = useProviders()
+const section = useSection()
 
 const load = useAction(providers.load)
 void load.run()
@@ -28,7 +30,7 @@ const editing = ref(false)
 
 async function remove(name: string) {
   if (!(await confirm({ title: t('delete.title'), description: t('delete.description', { name }) }))) return
-  await Promise.all([providers.remove(id), router.replace('/settings/models')])
+  await Promise.all([providers.remove(id), router.replace(section.path)])
 }
 </script>
 
@@ -36,7 +38,7 @@ async function remove(name: string) {
   <PageFrame
     :title="provider?.name ?? t('provider')"
     :description="provider && t(`sourceHint.${provider.source}`)"
-    :parent="{ to: '/settings/models', label: t('title') }"
+    :parent="{ to: section.path, label: t(section.isDashboard ? 'everyone.title' : 'title') }"
   >
     <template v-if="provider && provider.source !== 'config'" #actions>
       <UiButton :icon="Pencil" @click="editing = true">{{ t('edit.action') }}</UiButton>

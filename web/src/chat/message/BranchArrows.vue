@@ -4,10 +4,12 @@ import { computed } from 'vue'
 import type { Message } from '@/api/types'
 import UiIconButton from '@/ui/UiIconButton.vue'
 import { useMessageActions } from '../actions'
+import { useOnlooker } from '../onlooker'
 import { t } from '../text'
 
 const { message } = defineProps<{ message: Message }>()
 
+const onlooker = useOnlooker()
 const actions = useMessageActions()
 const total = computed(() => message.sibling_ids.length)
 const position = computed(() => message.sibling_ids.indexOf(message.id) + 1)
@@ -31,8 +33,8 @@ function arrow(step: number) {
     :aria-label="t('message.version', { position, total })"
     class="flex items-center text-xs text-tertiary tabular-nums"
   >
-    <UiIconButton :icon="ChevronLeft" :label="t('message.previous')" v-bind="arrow(-1)" />
-    <span aria-live="polite">{{ position }} / {{ total }}</span>
-    <UiIconButton :icon="ChevronRight" :label="t('message.next')" v-bind="arrow(1)" />
+    <UiIconButton v-if="!onlooker" :icon="ChevronLeft" :label="t('message.previous')" v-bind="arrow(-1)" />
+    <span aria-live="polite" :class="onlooker && 'px-2'">{{ position }} / {{ total }}</span>
+    <UiIconButton v-if="!onlooker" :icon="ChevronRight" :label="t('message.next')" v-bind="arrow(1)" />
   </div>
 </template>

@@ -5,6 +5,7 @@ import type { Message } from '@/api/types'
 import UiAlert from '@/ui/UiAlert.vue'
 import UiButton from '@/ui/UiButton.vue'
 import { useMessageActions } from '../actions'
+import { useOnlooker } from '../onlooker'
 import { t } from '../text'
 
 const BudgetFailure = defineAsyncComponent(() => import('@/usage/BudgetFailure.vue'))
@@ -25,6 +26,7 @@ const SAID_IN_FULL = ['token_budget', 'summary_failed', 'agent_type_unknown']
 
 const { message } = defineProps<{ message: Message }>()
 
+const onlooker = useOnlooker()
 const actions = useMessageActions()
 const code = computed(() => message.error?.code ?? 'internal')
 const reason = computed(() => t.find(`failure.${code.value}`) ?? t('failure.internal'))
@@ -35,7 +37,7 @@ const canContinue = computed(() => actions.isLast(message) && message.parts.some
 
 <template>
   <BudgetFailure
-    v-if="code === 'budget_exceeded' && message.error?.retry_at"
+    v-if="code === 'budget_exceeded' && message.error?.retry_at && !onlooker"
     :lifts-at="message.error.retry_at"
     :can-continue
     @continue="actions.continueAfter(message)"
@@ -44,7 +46,7 @@ const canContinue = computed(() => actions.isLast(message) && message.parts.some
   <UiAlert v-else-if="message.status === 'failed'">
     <p class="font-medium">{{ reason }}</p>
     <p v-if="detail && detail !== reason" class="mt-0.5 text-secondary">{{ detail }}</p>
-    <div class="mt-2.5 mb-0.5 flex flex-wrap gap-2 text-primary">
+    <div v-if="!onlooker" class="mt-2.5 mb-0.5 flex flex-wrap gap-2 text-primary">
       <UiButton v-if="canContinue" size="sm" :icon="Play" @click="actions.continueAfter(message)">
         {{ t('message.continue') }}
       </UiButton>
@@ -57,7 +59,7 @@ const canContinue = computed(() => actions.isLast(message) && message.parts.some
   <UiAlert v-else tone="neutral">
     <p>{{ reason }}</p>
     <UiButton
-      v-if="code === 'step_limit' && actions.isLast(message)"
+      v-if="code === 'step_limit' && actions.isLast(message) && !onlooker"
       size="sm"
       :icon="Play"
       class="mt-2.5 mb-0.5 text-primary"

@@ -8,6 +8,7 @@ import UiIconButton from '@/ui/UiIconButton.vue'
 import { useMessageActions } from '../actions'
 import { textOf } from '../branch'
 import { useModels } from '../models'
+import { useOnlooker } from '../onlooker'
 import ModelPicker from '../picker/ModelPicker.vue'
 import { t } from '../text'
 
@@ -15,6 +16,7 @@ const UsedLayers = defineAsyncComponent(() => import('@/workspace/message/UsedLa
 
 const { message } = defineProps<{ message: Message }>()
 
+const onlooker = useOnlooker()
 const actions = useMessageActions()
 const models = useModels()
 const showsUsage = ref(false)
@@ -29,17 +31,24 @@ function describe({ input_tokens, output_tokens, cost, estimated }: NonNullable<
 <template>
   <span v-if="message.status === 'stopped'" class="px-2">{{ t('message.stopped') }}</span>
   <UiCopyButton v-if="textOf(message)" :text="textOf(message)" />
-  <UiIconButton :icon="RefreshCw" :label="t('message.regenerate')" size="sm" @click="actions.regenerate(message)" />
   <UiIconButton
-    v-if="message.usage || message.layers"
+    v-if="!onlooker"
+    :icon="RefreshCw"
+    :label="t('message.regenerate')"
+    size="sm"
+    @click="actions.regenerate(message)"
+  />
+  <UiIconButton
+    v-if="message.usage || (message.layers && !onlooker)"
     :icon="Info"
     :label="t('message.details')"
     size="sm"
     :aria-expanded="showsUsage"
     @click="showsUsage = !showsUsage"
   />
+  <span v-if="onlooker" class="truncate px-2">{{ message.model }}</span>
   <ModelPicker
-    v-if="message.model"
+    v-else-if="message.model"
     v-slot="trigger"
     :current="message.model"
     @choose="actions.regenerate(message, $event)"
@@ -56,5 +65,5 @@ function describe({ input_tokens, output_tokens, cost, estimated }: NonNullable<
     </button>
   </ModelPicker>
   <span v-if="showsUsage && message.usage" class="px-2">{{ describe(message.usage) }}</span>
-  <UsedLayers v-if="showsUsage" :layers="message.layers" />
+  <UsedLayers v-if="showsUsage && !onlooker" :layers="message.layers" />
 </template>

@@ -6,6 +6,7 @@ import UiCopyButton from '@/ui/UiCopyButton.vue'
 import UiIconButton from '@/ui/UiIconButton.vue'
 import { useMessageActions } from '../actions'
 import { filesOf, textOf } from '../branch'
+import { useOnlooker } from '../onlooker'
 import { t } from '../text'
 import BranchArrows from './BranchArrows.vue'
 import MessageEditor from './MessageEditor.vue'
@@ -17,6 +18,7 @@ const MessagePicks = defineAsyncComponent(() => import('@/workspace/message/Mess
 
 const { message } = defineProps<{ message: Message }>()
 
+const onlooker = useOnlooker()
 const actions = useMessageActions()
 const editButton = useTemplateRef<{ $el: HTMLElement }>('editButton')
 const text = computed(() => textOf(message))
@@ -31,7 +33,7 @@ watch(edit, () => actions.edit.value ?? editButton.value?.$el.focus({ preventScr
 
 <template>
   <article data-role="user" class="group flex flex-col items-end">
-    <h2 class="sr-only">{{ t('message.you') }}</h2>
+    <h2 class="sr-only">{{ t(onlooker ? 'message.user' : 'message.you') }}</h2>
     <MessageFiles
       v-if="files.length"
       :files
@@ -55,6 +57,7 @@ watch(edit, () => actions.edit.value ?? editButton.value?.$el.focus({ preventScr
         <div class="flex transition-opacity pointer-fine:not-group-focus-within:not-group-hover:opacity-0">
           <UiCopyButton :text />
           <UiIconButton
+            v-if="!onlooker"
             ref="editButton"
             :icon="Pencil"
             :label="t('message.edit')"

@@ -4,6 +4,7 @@ import { shallowRef, watch } from 'vue'
 import { api, unwrap } from '@/api/client'
 import { errorText } from '@/api/problem'
 import type { ToolCall, ToolCallDetails } from '@/api/types'
+import { useOnlooker } from '@/chat/onlooker'
 import { formatBytes } from '@/i18n/format'
 import { useAction } from '@/ui/action'
 import { t as ui } from '@/ui/text'
@@ -17,10 +18,11 @@ import { fileUrl } from '@/files/links'
 
 const { call } = defineProps<{ call: ToolCall }>()
 
+const onlooker = useOnlooker()
 const details = shallowRef<ToolCallDetails>()
 const load = useAction(async () => {
   const { id, status } = call
-  const fetched = await unwrap(api.GET('/tool-calls/{id}', { params: { path: { id } } }))
+  const fetched = await (onlooker?.fetchCall(id) ?? unwrap(api.GET('/tool-calls/{id}', { params: { path: { id } } })))
   if (status === call.status) details.value = fetched
 })
 watch(() => call.status, load.run, { immediate: true })
@@ -42,7 +44,7 @@ watch(() => call.status, load.run, { immediate: true })
       <TextBox v-if="details.result" :label="t('details.result')" :text="details.result" />
       <p v-if="details.result_file_id" class="flex flex-wrap gap-x-2 text-tertiary">
         {{ t('details.cut') }}
-        <a :href="fileUrl(details.result_file_id)" download class="link flex items-center gap-1">
+        <a v-if="!onlooker" :href="fileUrl(details.result_file_id)" download class="link flex items-center gap-1">
           <Download class="size-3.5" aria-hidden="true" />
           {{ t('details.download', { size: formatBytes(details.result_size) }) }}
         </a>

@@ -2,6 +2,7 @@
 import { Ban, CircleAlert, CircleQuestionMark, CircleStop, CornerDownRight, Wrench } from '@lucide/vue'
 import { computed, defineAsyncComponent, useTemplateRef, type Component } from 'vue'
 import type { ToolCall } from '@/api/types'
+import { useOnlooker } from '@/chat/onlooker'
 import ApprovalCard from '@/inbox/cards/ApprovalCard.vue'
 import { provideFocusFallback } from '@/inbox/cards/focus'
 import QuestionCard from '@/inbox/cards/QuestionCard.vue'
@@ -30,6 +31,7 @@ const ENDINGS: Partial<Record<ToolCall['status'], { icon: Component; tone?: stri
 
 const { call } = defineProps<{ call: ToolCall }>()
 
+const onlooker = useOnlooker()
 const inbox = useInbox()
 const root = useTemplateRef('root')
 provideFocusFallback(() => root.value?.querySelector('button'))
@@ -43,12 +45,12 @@ const name = computed(() => builtin.value?.[call.status === 'done' ? 'done' : 'l
 <template>
   <div ref="root" data-part="tool_call" :data-status="call.status">
     <ApprovalCard
-      v-if="call.approval && !inbox.closed.has(call.approval.id)"
+      v-if="!onlooker && call.approval && !inbox.closed.has(call.approval.id)"
       :key="call.approval.id"
       :approval="call.approval"
     />
     <QuestionCard
-      v-else-if="call.question && !inbox.closed.has(call.question.id)"
+      v-else-if="!onlooker && call.question && !inbox.closed.has(call.question.id)"
       :key="call.question.id"
       :question="call.question"
     />
@@ -70,7 +72,11 @@ const name = computed(() => builtin.value?.[call.status === 'done' ? 'done' : 'l
             <bdi>{{ name }}</bdi>
           </span>
           <bdi v-if="call.reason" class="min-w-0 shrink-[9999] truncate">{{ call.reason }}</bdi>
-          <span :class="ending ? ['shrink-0 font-medium', ending.tone] : 'sr-only'">
+          <span
+            :class="
+              ending || (onlooker && call.status === 'waiting') ? ['shrink-0 font-medium', ending?.tone] : 'sr-only'
+            "
+          >
             {{ t(`status.${call.status}`) }}
           </span>
         </template>
@@ -82,8 +88,11 @@ const name = computed(() => builtin.value?.[call.status === 'done' ? 'done' : 'l
         :counts-rows="!call.service && call.tool === 'sheet_fill'"
         class="mb-1 pl-5.5"
       />
-      <CallImages v-if="call.image_file_ids?.length" :ids="call.image_file_ids" class="mt-1 mb-2 pl-5.5" />
-      <ServiceView v-if="call.has_view" :call />
+      <p v-if="call.image_file_ids?.length && onlooker" class="mb-1 pl-5.5 text-sm text-tertiary">
+        {{ t('details.images', { count: call.image_file_ids.length }) }}
+      </p>
+      <CallImages v-else-if="call.image_file_ids?.length" :ids="call.image_file_ids" class="mt-1 mb-2 pl-5.5" />
+      <ServiceView v-if="call.has_view && !onlooker" :call />
       <FileChips v-if="call.files?.length" :files="call.files" class="mt-1 mb-2 pl-5.5" />
       <p v-if="call.answer" class="mb-1 flex gap-1.5 pl-5.5 text-sm text-secondary">
         <CornerDownRight class="mt-0.75 size-3.5 shrink-0 text-tertiary" aria-hidden="true" />

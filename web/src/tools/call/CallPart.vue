@@ -2,13 +2,16 @@
 import WorkerCard from '@/agents/WorkerCard.vue'
 import type { Part } from '@/api/types'
 import ArtifactCall from '@/artifacts/ArtifactCall.vue'
+import { useOnlooker } from '@/chat/onlooker'
 import CallLine from './CallLine.vue'
 
 defineProps<{ part: Part; isGrowing: boolean }>()
+
+const onlooker = useOnlooker()
 </script>
 
 <template>
   <WorkerCard v-if="part.call?.worker" :key="part.call.worker.id" :worker="part.call.worker" />
-  <ArtifactCall v-else-if="part.call?.tool === 'artifact_publish'" :call="part.call" />
+  <ArtifactCall v-else-if="part.call?.tool === 'artifact_publish' && !onlooker" :call="part.call" />
   <CallLine v-else-if="part.call" :key="part.call.id" :call="part.call" />
 </template>
