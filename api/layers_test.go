@@ -66,27 +66,37 @@ func TestTheModelGetsExactlyTheLayersThatAreSet(t *testing.T) {
 		{"", layer{Kind: "spreadsheets", Name: "prices.csv"}},
 	}
 	const knowledge, spreadsheets = 4, 5
-	// answered sends a message with the layers whose bits are set.
-	answered := func(mix int) (instructions string, shown []layer) {
-		texts, fields := make([]string, knowledge), object{}
-		for i := range texts {
-			texts[i] = strings.Repeat(layers[i].text, mix>>i&1)
+	ada.Must(http.MethodPatch, "/projects/"+project, object{"prompt": layers[2].text}, nil)
+	ada.Must(http.MethodPatch, "/assistants/"+assistant, object{"prompt": layers[3].text}, nil)
+	projects := []string{made(ada, "/projects", object{"name": "Silent"}), project}
+	assistants := []string{made(ada, "/assistants", object{"name": "Silent"}), assistant}
+
+	// A mix has a bit for each layer. Those that agree in the admin's and the user's are answered at the same time.
+	instructions, shown := map[int]string{}, map[int][]layer{}
+	for ofUser := range 4 {
+		app.Exec(`UPDATE users SET prompt_extension = $1, prompt = $2`, strings.Repeat(layers[0].text, ofUser&1), strings.Repeat(layers[1].text, ofUser>>1))
+		chats, replies := map[int]apiclient.Chat{}, map[int]string{}
+		for mix := ofUser; mix < 1<<len(layers); mix += 4 {
+			fields := object{}
+			if mix>>knowledge&1 == 1 {
+				fields["knowledge_base_ids"] = []string{base}
+			}
+			if mix>>spreadsheets&1 == 1 {
+				fields["file_ids"] = []string{sheet.ID}
+			}
+			chats[mix] = ada.Chat(made(ada, "/conversations", object{"project_id": projects[mix>>2&1], "assistant_id": assistants[mix>>3&1]}))
+			replies[mix] = chats[mix].Send(fmt.Sprintf("Mix %06b", mix), fields).ReplyID
 		}
-		app.Exec(`WITH p AS (UPDATE projects SET prompt = $3), a AS (UPDATE assistants SET prompt = $4) UPDATE users SET prompt_extension = $1, prompt = $2`,
-			texts[0], texts[1], texts[2], texts[3])
-		if mix>>knowledge&1 == 1 {
-			fields["knowledge_base_ids"] = []string{base}
+		for mix, chat := range chats {
+			events.WaitFinished(replies[mix])
+			requests := app.Model.Requests()
+			own := slices.IndexFunc(requests, func(r scripted.Request) bool { return strings.Contains(r.LastUserText(), fmt.Sprintf("Mix %06b", mix)) })
+			instructions[mix], shown[mix] = instructionsIn(t, requests[own], agentsOwn), shownMessages(ada, chat)[1].Layers
 		}
-		if mix>>spreadsheets&1 == 1 {
-			fields["file_ids"] = []string{sheet.ID}
-		}
-		chat := ada.Chat(made(ada, "/conversations", object{"project_id": project, "assistant_id": assistant}))
-		events.WaitFinished(chat.Send("Hi", fields).ReplyID)
-		return instructionsIn(t, app.Model.Last(), agentsOwn), shownMessages(ada, chat)[1].Layers
 	}
 	// The product writes these two, so each is taken from the prompt that has it alone.
 	for _, i := range []int{knowledge, spreadsheets} {
-		layers[i].text, _ = answered(1 << i)
+		layers[i].text = instructions[1<<i]
 		apptest.Contains(t, "the layer alone", layers[i].text, layers[i].shown.Name)
 		apptest.Equal(t, "it has the default too", strings.Contains(layers[i].text, turn.DefaultInstructions), false)
 	}
@@ -102,9 +112,8 @@ func TestTheModelGetsExactlyTheLayersThatAreSet(t *testing.T) {
 		if wantShown = slices.DeleteFunc(wantShown, func(l layer) bool { return l.Kind == "" }); len(wantShown) == 0 {
 			texts, wantShown = append(texts, turn.DefaultInstructions), nil
 		}
-		instructions, shown := answered(mix)
-		apptest.Equal(t, fmt.Sprintf("the prompt of mix %06b", mix), instructions, strings.Join(texts, "\n\n"))
-		apptest.Equal(t, fmt.Sprintf("the layers shown for mix %06b", mix), shown, wantShown)
+		apptest.Equal(t, fmt.Sprintf("the prompt of mix %06b", mix), instructions[mix], strings.Join(texts, "\n\n"))
+		apptest.Equal(t, fmt.Sprintf("the layers shown for mix %06b", mix), shown[mix], wantShown)
 	}
 }
 
