@@ -45,6 +45,8 @@ func TestATransformAgentIsCheckedAndItsRunsOutliveIt(t *testing.T) {
 	t.Log("a step is no chat")
 	step := "/conversations/" + run.Steps[0].ConversationID
 	apptest.Equal(t, "chats", len(apiclient.Get[struct{ Items []object }](ada, "/conversations").Items), 0)
+	apptest.Contains(t, "the step's transcript", ada.Chat(run.Steps[0].ConversationID).Texts()[0], "Tidy up.")
+	apptest.Equal(t, "search hits", len(apiclient.Get[struct{ Items []object }](ada, "/search?q=tidy").Items), 0)
 	ada.Refused(http.StatusNotFound, "not_found", http.MethodPost, step+"/messages", object{"text": "Hello"})
 	ada.Refused(http.StatusNotFound, "not_found", http.MethodDelete, step, nil)
 

@@ -166,10 +166,14 @@ func keepsToTheUsersChats(s shelf) {
 	worker.say("a worker's secret")
 	other.say("another's secret")
 	s.say("my secret")
+	s.exec(`INSERT INTO message_parts (message_id, position, step, type, text)
+		SELECT id, position, 0, type, 'unspoken' FROM messages, unnest('{note,reasoning,summary}'::text[]) WITH ORDINALITY AS part (type, position)
+		WHERE conversation_id = $1`, s.chatID)
 	if err := s.CatchUp(s.t.Context()); err != nil {
 		s.t.Fatal(err)
 	}
 	s.expect("secret", "my secret")
+	s.expect("unspoken")
 }
 
 func followsChanges(s shelf) {
