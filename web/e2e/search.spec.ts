@@ -37,10 +37,17 @@ test('a search by keyboard leads to the message, on its branch', async ({ page, 
   await input.press('Enter')
   await expect(dialog.getByRole('option')).toHaveCount(54)
 
+  // The hit shows before the messages between it and the end have loaded.
+  let letLoad = () => {}
+  const mayLoad = new Promise<void>((resolve) => (letLoad = resolve))
+  await page.route(/\/messages\?.*limit=200/, (route) => mayLoad.then(() => route.continue()))
   await input.fill('東京 100%')
   await input.press('Enter')
   const linked = page.locator('article[aria-current]')
   await expect(linked).toContainText('Try the Café Nicola')
+  await expect(linked).toBeFocused()
+  letLoad()
+  await expect(chat.questions.nth(1)).toHaveText('And then 0?')
   await expect(linked).toBeInViewport({ ratio: 1 })
   await expect(linked).toBeFocused()
   await expect(page).toHaveURL(path)

@@ -2,6 +2,7 @@ import { createRouter, createWebHistory, RouterView } from 'vue-router'
 import { guard } from './account/guard'
 import { ApiError } from './api/problem'
 import ChatPage from './chat/ChatPage.vue'
+import { loadMarkdown } from './markdown/load'
 import { pipelineRoutes } from './pipelines/routes'
 import AppShell from './shell/AppShell.vue'
 import ChatSidebar from './shell/ChatSidebar.vue'
@@ -133,6 +134,8 @@ export const router = createRouter({
   ],
 })
 
+// A chat that is opened by its address gets the parser while the guard waits for the server, and is drawn only once.
+router.beforeEach((to) => void (to.path.includes('/c/') && loadMarkdown()))
 router.beforeEach(guard)
 
 // A page's code fails to load when the server is down, or has been upgraded and no longer has the old files.

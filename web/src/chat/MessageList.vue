@@ -30,9 +30,9 @@ const viewport = useTemplateRef('viewport')
 const content = useTemplateRef('content')
 const messages = computed(() => thread.messages.value)
 const stretch = useStretch(() => messages.value)
-const { shown, hasEarlier, hasLater } = stretch
+const { shown, standIn, hasEarlier, hasLater } = stretch
 const { isFollowing, isAway, onScroll, holdInPlace, ...end } = useFollow(viewport, content, () => hasLater.value)
-const hasOlder = computed(() => hasEarlier.value || !!thread.olderCursor.value)
+const hasOlder = computed(() => !standIn.value && (hasEarlier.value || !!thread.olderCursor.value))
 const queued = computed(() => queuedReplyIds(messages.value))
 const older = useAction(async () => {
   if (!hasEarlier.value) await thread.loadOlder()
@@ -49,7 +49,7 @@ function follow() {
 
 function scrolled() {
   onScroll()
-  if (!viewport.value || isFollowing.value) return
+  if (!viewport.value || isFollowing.value || standIn.value) return
   const { scrollTop, scrollHeight, clientHeight } = viewport.value
   if (scrollTop < LOAD_AHEAD_PX && hasOlder.value && !older.busy && !older.error) void older.run()
   if (scrollHeight - clientHeight - scrollTop < LOAD_AHEAD_PX) stretch.extendLater()
@@ -98,6 +98,8 @@ defineExpose({ follow })
             <AssistantMessage v-else :message v-bind="marks(message)" :is-queued="queued.has(message.id)" />
           </slot>
         </template>
+        <!-- Its height lets a linked message stand at the top before the later ones are here. -->
+        <UiSkeleton v-if="standIn" :rows="4" :class="standIn.length > 0 && 'h-dvh'" />
       </div>
     </div>
     <div class="pointer-events-none absolute inset-x-3 top-0 h-4 bg-linear-to-b from-(--color-background-primary)" />

@@ -61,6 +61,30 @@ describe('loading', () => {
     expect(texts(thread)).toEqual(['u1', 'a1', 'u2'])
   })
 
+  it('draws the first page although a later refresh is on its way', async () => {
+    const thread = new Thread('c')
+    const loading = thread.refresh()
+    const first = await request('GET /c/messages')
+    const refreshing = thread.refresh()
+    const second = await request('GET /c/messages')
+    first.answer({ items: [question], next_cursor: null })
+    await loading
+    expect([thread.phase.value, texts(thread)]).toEqual(['ready', ['u1']])
+    second.answer({ items: [question, answer], next_cursor: null })
+    await refreshing
+    expect(texts(thread)).toEqual(['u1', 'a1'])
+  })
+
+  it('reaches a message that was only glimpsed before it branches off there', async () => {
+    const thread = await refresh(new Thread('c'), [message('u2', 'a1')], 'a1')
+    const regenerating = thread.regenerate(answer)
+    ;(await request('PATCH /c')).answer({ leaf_id: 'u2' })
+    ;(await request('GET /c/messages?cursor=a1&limit=200')).answer({ items: [question, answer], next_cursor: null })
+    ;(await request('POST /c/messages/a1/regenerate')).answer({}, 202)
+    await regenerating
+    expect(texts(thread)).toEqual(['u1', ''])
+  })
+
   it('keeps older pages, and unchanged messages as they are, across a refresh', async () => {
     const newest = [message('u2', 'a1'), reply('a2', 'u2')]
     const thread = await refresh(new Thread('c'), newest, 'older')

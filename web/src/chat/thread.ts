@@ -9,6 +9,7 @@ import { newId, requestsFor, type Extras, type TurnIds } from './requests'
 /** The events of one change arrive together, in any order, well within this time. */
 const SETTLE_MS = 50
 const LARGEST_PAGE = 200
+const GLIMPSE = 6
 
 /** `new` is a chat that the server has no message of yet. */
 export type Phase = 'new' | 'loading' | 'ready' | 'failed' | 'missing' | 'deleted'
@@ -57,7 +58,8 @@ export class Thread {
     const events: Message[] = (this.sinceRefresh = [])
     try {
       const page = await this.server.page()
-      if (this.sinceRefresh !== events) return
+      // Joining the event stream starts another refresh, which the first drawing need not wait for.
+      if (this.sinceRefresh !== events && this.phase.value !== 'loading') return
       const branch = withNewestPage(this.messages.value, page.items)
       if (branch.length === page.items.length) this.olderCursor.value = page.next_cursor
       this.messages.value = events.reduce(withMessage, branch)
@@ -162,14 +164,22 @@ export class Thread {
     return this.change(() => this.server.setLeaf(messageId))
   }
 
+  has(messageId: string): boolean {
+    return this.messages.value.some(({ id }) => id === messageId)
+  }
+
+  /** A message and the few before it, in one request however far back it is. They do not join the branch. */
+  async glimpse(messageId: string): Promise<Message[]> {
+    return (await this.server.page(messageId, GLIMPSE)).items
+  }
+
   /** Loads back to a message, on another branch if this one does not pass through it. */
   async reach(messageId: string): Promise<void> {
-    const isLoaded = () => this.messages.value.some(({ id }) => id === messageId)
-    if (isLoaded()) return
+    if (this.has(messageId)) return
     const { leaf_id: leafId } = await this.server.show(messageId)
     // The events of the switch start refreshes too, and only the last one counts.
     for (let tries = 0; tries < 5 && leafId !== this.messages.value.at(-1)?.id; tries++) await this.refresh()
-    while (!isLoaded() && this.olderCursor.value) await this.loadOlder(LARGEST_PAGE)
+    while (!this.has(messageId) && this.olderCursor.value) await this.loadOlder(LARGEST_PAGE)
   }
 
   /** Waits for the messages on their way, so that it stops their replies too. */
@@ -190,7 +200,9 @@ export class Thread {
     return [question, provisional({ id: ids.reply_id, conversation_id: this.id, parent_id: ids.id, model }, null)]
   }
 
-  private branchOff(original: Message, added: Message[], request: () => Promise<unknown>): Promise<void> {
+  private async branchOff(original: Message, added: Message[], request: () => Promise<unknown>): Promise<void> {
+    // It may be on screen only as part of a glimpse.
+    if (!this.has(original.id)) await this.reach(original.id)
     const before = this.messages.value
     const index = before.findIndex((message) => message.id === original.id)
     this.messages.value = [...before.slice(0, Math.max(index, 0)), ...added]

@@ -3,7 +3,7 @@ import { computed, shallowRef } from 'vue'
 /** How many messages are drawn at a time, in each direction. */
 const STEP = 25
 
-export type Stretch = Pick<ReturnType<typeof useStretch>, 'holdStart' | 'around'>
+export type Stretch<T extends { id: string }> = ReturnType<typeof useStretch<T>>
 
 /**
  * The part of the loaded messages that is drawn. That is all of them until a link leads far back,
@@ -13,16 +13,19 @@ export function useStretch<T extends { id: string }>(messages: () => T[]) {
   // An end that is not set, or that has left with its branch, is open.
   const firstId = shallowRef<string>()
   const lastId = shallowRef<string>()
+  /** Drawn in the place of the loaded messages, while those are on their way back to a linked one. */
+  const standIn = shallowRef<T[]>()
   const placeOf = (id?: string) => (id ? messages().findIndex((message) => message.id === id) : -1)
   const from = computed(() => Math.max(placeOf(firstId.value), 0))
   const to = computed(() => placeOf(lastId.value) + 1 || messages().length)
-  const hasLater = computed(() => to.value < messages().length)
+  const hasLater = computed(() => !!standIn.value || to.value < messages().length)
 
   const startAt = (place: number) => (firstId.value = messages()[Math.max(place, 0)]?.id)
   const endAt = (place: number) => (lastId.value = place < messages().length - 1 ? messages()[place]?.id : undefined)
 
   return {
-    shown: computed(() => messages().slice(from.value, to.value)),
+    standIn,
+    shown: computed(() => standIn.value ?? messages().slice(from.value, to.value)),
     hasEarlier: computed(() => from.value > 0),
     hasLater,
     extendEarlier: () => firstId.value && startAt(from.value - STEP),
@@ -35,7 +38,7 @@ export function useStretch<T extends { id: string }>(messages: () => T[]) {
     },
     toEnd() {
       if (hasLater.value) startAt(messages().length - 2 * STEP)
-      lastId.value = undefined
+      lastId.value = standIn.value = undefined
     },
   }
 }
