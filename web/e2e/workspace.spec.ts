@@ -106,7 +106,19 @@ test.describe('on a phone', () => {
     await press(page, 'Create')
     await link(page, 'Settings').click()
     await page.getByLabel('Default model').selectOption('local/scripted-mini')
-    await save(page)
+
+    await test.step('a picture becomes a small square, and another file is refused', async () => {
+      const upload = (buffer: Buffer) =>
+        page.locator('input[type=file]').setInputFiles({ name: 'me.png', mimeType: 'image/png', buffer })
+      await upload(Buffer.from('No picture'))
+      await expect(page.getByRole('main').getByRole('alert')).toContainText('picture')
+      await upload(await page.screenshot())
+      await expect(page.getByRole('radio', { name: 'Your picture' })).toBeChecked()
+      await save(page)
+      const saved = page.getByRole('main').locator('img:not(form img)')
+      await expect(saved).toHaveJSProperty('naturalWidth', 128)
+      await expect(saved).toHaveJSProperty('naturalHeight', 128)
+    })
 
     await test.step('a card starts a bound chat, in which @ is off', async () => {
       await link(page, 'Assistants').click()
