@@ -13,14 +13,15 @@ import (
 
 // words are what a client's dialog says, in one language.
 type words struct {
-	allow, price, per, repeat, arguments, reason, asks string
-	risks                                              map[risk.Level]string
+	allow, price, per, repeat, restored, arguments, reason, asks string
+	risks                                                        map[risk.Level]string
 }
 
 var (
 	english = words{
 		allow: "Allow %s in %s?", price: "Price: %s %s", per: " per %s", arguments: "Arguments: %s", reason: "The client's reason: %s", asks: "%s asks: %s",
-		repeat: "The same call was made before, and may have taken effect.",
+		repeat:   "The same call was made before, and may have taken effect.",
+		restored: "The server was restored from a backup, and this call may have run since.",
 		risks: map[risk.Level]string{
 			risk.ReadOnly: "It only reads.", risk.Mutating: "It changes something.",
 			risk.Destructive: "It may delete or overwrite something.", risk.Purchase: "It is a purchase.",
@@ -28,7 +29,8 @@ var (
 	}
 	german = words{
 		allow: "%s in %s erlauben?", price: "Preis: %s %s", per: " pro %s", arguments: "Argumente: %s", reason: "Begründung des Clients: %s", asks: "%s fragt: %s",
-		repeat: "Derselbe Aufruf lief schon einmal und hat vielleicht gewirkt.",
+		repeat:   "Derselbe Aufruf lief schon einmal und hat vielleicht gewirkt.",
+		restored: "Der Server wurde aus einer Sicherung wiederhergestellt, und dieser Aufruf lief seither vielleicht schon.",
 		risks: map[risk.Level]string{
 			risk.ReadOnly: "Es liest nur.", risk.Mutating: "Es ändert etwas.",
 			risk.Destructive: "Es kann etwas löschen oder überschreiben.", risk.Purchase: "Es ist ein Kauf.",
@@ -53,8 +55,11 @@ func (w words) approval(approval toolcall.Approval) string {
 		}
 		lines = append(lines, line)
 	}
-	if approval.Cause == "repeat" {
+	switch approval.Cause {
+	case "repeat":
 		lines = append(lines, w.repeat)
+	case toolcall.Restored:
+		lines = append(lines, w.restored)
 	}
 	if approval.ArgumentsText != "{}" {
 		lines = append(lines, fmt.Sprintf(w.arguments, approval.ArgumentsText))
