@@ -140,6 +140,7 @@ func TestEmbeddingAddsMeaningAndItsFailuresLoseNothing(t *testing.T) {
 		return found
 	}
 	apptest.Equal(t, "after a rate limit and one refusal", statuses(), []string{"ready ", "failed embedding_failed"})
+	apptest.Contains(t, "the errors in the stats", string(ada.Do(http.MethodGet, "/admin/stats", nil).Body), `"model":"small/small","code":"provider_rate_limited"`)
 	ada.Must(http.MethodDelete, base.Path+"/documents/"+refused.ID, nil, nil)
 
 	models.on(func(*http.Request, string, []string) int { return http.StatusServiceUnavailable })

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -106,12 +105,6 @@ func (s *Store) charged(model provider.Embedder, userID uuid.UUID) embedFunc {
 		if err := s.Budgets.Check(ctx, userID); err != nil {
 			return llm.Embeddings{}, err
 		}
-		start := time.Now()
-		embeddings, err := model.Embed(ctx, texts)
-		if err != nil {
-			return embeddings, err
-		}
-		call := usage.Call{ID: uuid.New(), UserID: userID, Purpose: usage.Embedding, Model: model.Ref()}
-		return embeddings, call.Record(ctx, s.DB, embeddings.Usage, time.Since(start))
+		return usage.Call{ID: uuid.New(), UserID: userID, Purpose: usage.Embedding, Model: model.Ref()}.Embed(ctx, s.DB, model, texts)
 	}
 }

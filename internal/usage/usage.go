@@ -113,16 +113,36 @@ func (c Call) Stream(ctx context.Context, db database.Querier, model Model, requ
 		took.Usage = estimate() // Stopped while the provider was reading the prompt, which it may bill.
 	}
 	end(took.use())
-	// An answer is worth more than its statistics, so this never fails the call.
-	if err := database.Outwait(ctx, func(ctx context.Context) error { return c.store(ctx, db, took) }); err != nil {
-		slog.ErrorContext(ctx, "lost the usage of a model call", "model_call", c.ID, "error", err)
-	}
+	c.finish(ctx, db, took)
 	return response, err
 }
 
-// Record stores a call that has ended, and was not streamed.
-func (c Call) Record(ctx context.Context, q database.Querier, took llm.Usage, duration time.Duration) error {
-	return c.store(ctx, q, measured{Usage: took, duration: duration})
+// Embedder turns texts into vectors, and prices what that took.
+type Embedder interface {
+	Embed(ctx context.Context, texts []string) (llm.Embeddings, error)
+}
+
+// Embed makes the call and stores what it took, or how it failed.
+func (c Call) Embed(ctx context.Context, db database.Querier, model Embedder, texts []string) (llm.Embeddings, error) {
+	if err := ctx.Err(); err != nil {
+		return llm.Embeddings{}, err
+	}
+	start, end := time.Now(), telemetry.ModelCall(ctx, c.Model, string(c.Purpose))
+	embeddings, err := model.Embed(ctx, texts)
+	took := measured{Usage: embeddings.Usage, duration: time.Since(start)}
+	if failure, ok := errors.AsType[*llm.Error](err); ok {
+		took.errorCode = &failure.Code
+	}
+	end(took.use())
+	c.finish(ctx, db, took)
+	return embeddings, err
+}
+
+// finish never fails the call, since an answer is worth more than its statistics.
+func (c Call) finish(ctx context.Context, db database.Querier, took measured) {
+	if err := database.Outwait(ctx, func(ctx context.Context) error { return c.store(ctx, db, took) }); err != nil {
+		slog.ErrorContext(ctx, "lost the usage of a model call", "model_call", c.ID, "error", err)
+	}
 }
 
 // store replaces only an unfinished row, so the order of writes does not matter. It does nothing for a user who is gone.
