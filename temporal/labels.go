@@ -36,8 +36,16 @@ const ownerQuery = `
 	UNION ALL SELECT user_id, NULL FROM knowledge_bases WHERE id = $1
 	UNION ALL SELECT r.user_id, a.conversation_id FROM handler_runs r JOIN artifacts a ON a.id = r.artifact_id WHERE r.id = $1
 	UNION ALL SELECT user_id, NULL FROM translations WHERE id = $1
+	UNION ALL SELECT user_id, NULL FROM connector_flows WHERE id = $1
+	UNION ALL SELECT u.id, NULL FROM mails m JOIN users u USING (email) WHERE m.id = $1
 	UNION ALL SELECT id, NULL FROM users WHERE id = $1
 	LIMIT 1`
+
+// Owner returns the user and the conversation, if any, of the row whose id names a workflow.
+func Owner(ctx context.Context, db database.Querier, id uuid.UUID) (userID, conversationID *uuid.UUID, err error) {
+	err = db.QueryRow(ctx, ownerQuery, id).Scan(&userID, &conversationID)
+	return userID, conversationID, err
+}
 
 // labels adds the search attributes to each workflow that is started, by the row that its id names: noun/<id>.
 // They are a convenience, so a workflow starts without them where Temporal lacks them or the row is gone.
@@ -89,8 +97,8 @@ func (l *labels) of(ctx context.Context, workflowID string) (attributes sdk.Sear
 	if known, found := l.known.Get(id); found {
 		return known
 	}
-	var userID, conversationID *uuid.UUID
-	if l.db.QueryRow(ctx, ownerQuery, id).Scan(&userID, &conversationID) != nil {
+	userID, conversationID, err := Owner(ctx, l.db, id)
+	if err != nil {
 		return attributes
 	}
 	var values []sdk.SearchAttributeUpdate
