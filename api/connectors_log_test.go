@@ -1,6 +1,8 @@
 package api_test
 
 import (
+	"context"
+	"fmt"
 	"log"
 	"log/slog"
 	"net/http"
@@ -9,8 +11,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"planchat/internal/apptest"
+	"planchat/internal/mcpmock"
 	"planchat/internal/oauthmock"
+	"planchat/internal/risk"
+	"planchat/internal/scripted"
 )
 
 // captureLog returns a reader of all that is logged from now on. The log is the process's, so the test can't be parallel.
@@ -63,5 +71,29 @@ func TestNoSecretOfAConnectorReachesTheLog(t *testing.T) {
 		if strings.Contains(logged, secret) {
 			t.Errorf("%s is in the log", secret)
 		}
+	}
+}
+
+func TestWhatAServiceOrAProviderQuotesStaysOutOfTheLog(t *testing.T) {
+	readLog := captureLog(t)
+	d := openDesk(t)
+	quoting := func(_ context.Context, request mcpmock.Request) (*mcp.CallToolResult, error) {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: fmt.Sprint("can't parse ", request.Args)}
+	}
+	d.notes.Add(mcpmock.Tool{Name: "parse", Risk: risk.ReadOnly, Run: quoting})
+	d.notes.Add(mcpmock.Tool{Name: "order", Risk: risk.Purchase, Meta: mcp.Meta{"ai.plan/purchase": object{"quote_tool": "parse"}}})
+	d.notes.SDK().AddPrompt(&mcp.Prompt{Name: "draft", Arguments: []*mcp.PromptArgument{{Name: "text"}}},
+		func(_ context.Context, request *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+			return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprint("can't use ", request.Params.Arguments)}
+		})
+	d.ada.Refused(http.StatusBadGateway, "service_failed", http.MethodPost, d.chat.Path+"/messages",
+		object{"text": "", "prompt": object{"service_id": "app:notes", "name": "draft", "arguments": note(private)}})
+	arguments := `{"text":"` + private + `"}`
+	d.wantCalls(d.begin(use("order", arguments), scripted.Say("So ").BreakOff()), "refused")
+
+	logged := readLog()
+	apptest.Contains(t, "the log", logged, "JSON-RPC error -32602", "JSON-RPC error -32603", "cause=provider_")
+	if strings.Contains(logged, private) {
+		t.Errorf("the arguments are in the log:\n%s", logged)
 	}
 }

@@ -48,6 +48,7 @@ func (s *service) explain(ctx context.Context, err error) error {
 	}
 	known, isFault := errors.AsType[*faultError](err)
 	status, hasStatus := errors.AsType[*statusError](err)
+	logged := s.hide.Replace(err.Error())
 	switch said := serverError(err); {
 	case isFault:
 	case s.life.Err() != nil:
@@ -60,12 +61,16 @@ func (s *service) explain(ctx context.Context, err error) error {
 		known = status.fault()
 	case said != nil:
 		known = fault("service_failed", "reported an error: %s", cleantext.Shorten(cleantext.Line(s.hide.Replace(said.Message)), 300))
+		logged = forLog(said)
 	default:
 		known = errUnreachable
 	}
-	s.log.WarnContext(ctx, "A service failed", "error", cleantext.Shorten(s.hide.Replace(err.Error()), 1000))
+	s.log.WarnContext(ctx, "A service failed", "error", cleantext.Shorten(logged, 1000))
 	return problem.New(problem.Upstream, known.problem.Code, "The service %q %s", s.Name, known.problem.Message)
 }
+
+// forLog leaves out a service's words, which may quote the arguments.
+func forLog(said *jsonrpc.Error) string { return fmt.Sprintf("JSON-RPC error %d", said.Code) }
 
 // notSent marks an error as certain to have come before the call, and keeps its text.
 type notSent struct{ error }

@@ -53,7 +53,11 @@ func (t *remoteTool) inspect(ctx context.Context, call tool.Call) (tool.Facts, e
 		if price, err = t.quote(ctx, call); ctx.Err() != nil {
 			return tool.Facts{}, ctx.Err()
 		} else if err != nil {
-			t.service.log.WarnContext(ctx, "A purchase has no price", "tool", t.Name, "error", cleantext.Shorten(t.service.hide.Replace(err.Error()), 300))
+			cause := cleantext.Shorten(t.service.hide.Replace(err.Error()), 300)
+			if rejected, is := errors.AsType[*rejection](err); is {
+				cause = forLog(rejected.said)
+			}
+			t.service.log.WarnContext(ctx, "A purchase has no price", "tool", t.Name, "error", cause)
 		}
 	}
 	if t.Risk != risk.Purchase || !price.IsFixed() {

@@ -51,6 +51,14 @@ func judge(ctx context.Context, step *conversation.Step, err error) (outcome con
 	}
 }
 
+// forLog leaves out a provider's words, which may quote the prompt.
+func forLog(err error) any {
+	if failure, fromProvider := errors.AsType[*llm.Error](err); fromProvider {
+		return failure.Code
+	}
+	return err
+}
+
 func (r *Runner) answered(response llm.Response, model provider.Model) conversation.Outcome {
 	outcome := conversation.Outcome{Status: conversation.Done, Extras: string(response.Extras)}
 	switch {

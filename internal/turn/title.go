@@ -34,7 +34,7 @@ func (r *Runner) Name(ctx context.Context, conversationID uuid.UUID) error {
 		return errors.Join(err, ctx.Err())
 	}
 	if err != nil || title == "" {
-		slog.DebugContext(ctx, "the model gave no title", "conversation", conversationID, "error", err)
+		slog.DebugContext(ctx, "the model gave no title", "conversation", conversationID, "error", forLog(err))
 		return nil
 	}
 	return unlessGone(r.Conversations.SetModelTitle(ctx, opening.UserID, conversationID, title))

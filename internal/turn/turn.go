@@ -188,7 +188,7 @@ func finish(ctx context.Context, step *conversation.Step, outcome conversation.O
 }
 
 func release(ctx context.Context, step *conversation.Step, cause error) error {
-	slog.InfoContext(ctx, "a step was cut short, and will be taken again", "message", step.ReplyID, "try", step.Tries, "cause", cause)
+	slog.InfoContext(ctx, "a step was cut short, and will be taken again", "message", step.ReplyID, "try", step.Tries, "cause", forLog(cause))
 	if err := database.Outwait(ctx, step.Release); err != nil && !errors.Is(err, conversation.ErrSuperseded) {
 		return fmt.Errorf("hand a step back: %w", err)
 	}
