@@ -86,6 +86,7 @@ func TestAnImpersonationEnds(t *testing.T) {
 		usersEvents.WaitClosed()
 		apptest.Equal(t, "who they are once "+name, idOf(admin), adminID)
 	}
+	apptest.Equal(t, "impersonations that could resume", apptest.Value[int](app, `SELECT count(*) FROM impersonations`), 0)
 
 	root, ada := adminInBrowser(app, "root"), app.SignedIn("ada")
 	rootID := idOf(root)
@@ -131,4 +132,19 @@ func TestAnImpersonatorsTurnUsesNoGrantAndAnswersNothing(t *testing.T) {
 	d.wantCalls(d.begin(use("add_note", `{"text":"c"}`)), "done")
 	apptest.Equal(t, "the calls", auditLines(auditor, "kind=tool_calls"),
 		[]string{">ada add_note done", "root>ada add_note done", "root>ada assistant_ask error", ">ada add_note done"})
+}
+
+func TestAnImpersonatorsChoiceOfModelAndToolsEndsWithTheirTurn(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t)
+	root := adminInBrowser(d.App, "root")
+	d.events.WaitFinished(d.chat.Send("Hi", object{"tools": object{"services": object{"app:notes": object{"mode": "off"}}}}).ReplyID)
+
+	root.Must(http.MethodPost, impersonation(d.ada), nil, nil)
+	d.Model.Queue(use("echo", `{"text":"a"}`), scripted.Say("Done."))
+	d.wantCalls(root.Chat(d.chat.ID).Send("Go", object{"tools": object{}}).ReplyID, "done")
+	d.events.WaitFinished(root.Chat(d.chat.ID).Send("Hi", object{"model": apptest.OtherModel}).ReplyID)
+
+	d.wantCalls(d.begin(use("echo", `{"text":"b"}`)), "refused")
+	apptest.Equal(t, "the chat's model", apptest.Value[string](d.App, `SELECT model FROM conversations`), apptest.Model)
 }

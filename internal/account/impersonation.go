@@ -62,20 +62,27 @@ func (s *Store) EndImpersonation(ctx context.Context, caller Caller) error {
 	})
 }
 
-// actingAs checks on every request what held at the start. Where it no longer does, the admin is themselves again.
+// actingAs checks on every request what held at the start. Where it no longer does, the impersonation ends for good.
 func (s *Store) actingAs(ctx context.Context, admin Caller, userID uuid.UUID, until time.Time) (Caller, error) {
 	if !admin.Admin || !s.options.Admins.ReadConversations {
-		return admin, nil
+		return admin, s.dropImpersonation(ctx, admin.SessionID, userID)
 	}
 	user, err := database.One[User](ctx, s.db, ErrNoUser, `
 		SELECT `+userColumns+` FROM users u WHERE id = $1 AND status = 'active' AND NOT admin`, userID)
 	if errors.Is(err, ErrNoUser) {
-		return admin, nil
+		return admin, s.dropImpersonation(ctx, admin.SessionID, userID)
 	} else if err != nil {
 		return Caller{}, err
 	}
 	user.Impersonation = &Impersonation{admin.ID, admin.Name, until}
 	return Caller{User: user, SessionID: admin.SessionID, ExpiresAt: &until, Scope: admin.Scope}, nil
+}
+
+func (s *Store) dropImpersonation(ctx context.Context, sessionID, userID uuid.UUID) error {
+	if _, err := s.db.Exec(ctx, `DELETE FROM impersonations WHERE session_id = $1 AND user_id = $2`, sessionID, userID); err != nil {
+		return fmt.Errorf("end an impersonation: %w", err)
+	}
+	return nil
 }
 
 // announce has a user's streams check their credentials again, also those that they hold as someone else.

@@ -65,15 +65,16 @@ func (s *Store) inheritedModels(ctx context.Context, ask Ask) ([]string, error) 
 	return found.Models, workspace.Assistants.Hold(ctx, s.DB, ask.UserID, ask.AssistantID)
 }
 
-// queueChosenReply queues the reply that ask is for. Its model and tools carry on to the next message, unless it calls on an assistant.
+// queueChosenReply queues the reply that ask is for. Its model and tools carry on to the next message, unless it calls on an assistant
+// or an admin sends it as the user.
 func (s *Store) queueChosenReply(tx *database.Tx, c locked, ask Ask, accepted Accepted, model string) {
-	if ask.AssistantID == nil {
+	if ask.AssistantID == nil && ask.ImpersonatorID == nil {
 		tx.Last(`UPDATE conversations SET model = $2, tools = coalesce($3, tools), unread = false, asked_at = clock_timestamp() WHERE id = $1`, c.ID, model, ask.Tools)
 		s.queueReply(tx, c, accepted.ReplyID, accepted.ID, accepted.ReplyID, ask.Origin)
 		return
 	}
 	tx.Last(`UPDATE conversations SET unread = false, asked_at = clock_timestamp() WHERE id = $1`, c.ID)
 	s.queueReply(tx, c, accepted.ReplyID, accepted.ID, accepted.ReplyID, ask.Origin)
-	tx.Last(`UPDATE messages SET assistant_id = $2, model = $3, tools = coalesce($4, (SELECT tools FROM assistants WHERE id = $2), tools) WHERE id = $1`,
-		accepted.ReplyID, ask.AssistantID, model, ask.Tools)
+	tx.Last(`UPDATE messages SET assistant_id = $2, impersonator_id = $5, model = $3, tools = coalesce($4, (SELECT tools FROM assistants WHERE id = $2), tools)
+		WHERE id = $1`, accepted.ReplyID, ask.AssistantID, model, ask.Tools, ask.ImpersonatorID)
 }

@@ -141,10 +141,10 @@ func (s *Store) node(ctx context.Context, ask Ask, id uuid.UUID) (node, error) {
 		WHERE m.id = $1 AND c.id = $2 AND c.user_id = $3`, id, ask.ConversationID, ask.UserID)
 }
 
-// passOn gives a reply the origin of words that reach it after it was queued.
+// passOn gives a reply the origin of words that reach it after it was queued. An impersonator's stays.
 func passOn(tx *database.Tx, replyID uuid.UUID, origin tool.Origin) {
 	if origin != "" {
-		tx.Last(`UPDATE messages SET origin = $2 WHERE id = $1`, replyID, origin)
+		tx.Last(`UPDATE messages SET origin = $2 WHERE id = $1 AND origin <> $3`, replyID, origin, tool.FromImpersonation)
 	}
 }
 
@@ -208,9 +208,6 @@ func (s *Store) accept(ctx context.Context, ask Ask, key uuid.UUID, models []str
 			}
 			telemetry.HandOn(ctx, tx, c.UserID, accepted.ReplyID)
 			s.queueChosenReply(tx, c, ask, accepted, model)
-			if ask.ImpersonatorID != nil {
-				tx.Last(`UPDATE messages SET impersonator_id = $2 WHERE id = $1`, accepted.ReplyID, ask.ImpersonatorID)
-			}
 			ask.Knowledge.store(tx, c.ID, accepted.ReplyID)
 			return nil
 		})
@@ -238,13 +235,14 @@ func checkQueue(ctx context.Context, tx *database.Tx, c locked) error {
 }
 
 // queueReply adds a pending reply with the conversation's model and tools, as its new leaf.
-// In a turn that called on an assistant, it has those of the turn's first reply.
+// In a turn that called on an assistant, or that an impersonator began, it has those of the turn's first reply.
 func (s *Store) queueReply(tx *database.Tx, c locked, id, parentID, turnID uuid.UUID, origin tool.Origin) {
 	tx.Last(`
 		WITH c AS (UPDATE conversations c SET leaf_id = $2, updated_at = now() WHERE id = $1 RETURNING model, `+inheritedTools+` AS tools)
 		INSERT INTO messages (id, conversation_id, parent_id, role, status, model, tools, turn_id, origin, assistant_id)
 		SELECT $2, $1, $3, 'assistant', 'pending', coalesce(first.model, c.model, ''), coalesce(first.tools, c.tools), $4, $5, first.assistant_id
-		FROM c LEFT JOIN messages first ON first.id = $4 AND first.conversation_id = $1 AND first.assistant_id IS NOT NULL`, c.ID, id, parentID, turnID, origin)
+		FROM c LEFT JOIN messages first ON first.id = $4 AND first.conversation_id = $1
+			AND (first.assistant_id IS NOT NULL OR first.impersonator_id IS NOT NULL)`, c.ID, id, parentID, turnID, origin)
 	s.Events.Append(tx, c.UserID, event.MessageUpdated, id)
 	s.Outbox.Add(tx, outbox.WakeAgent(c.isWorker()), c.ID)
 }
