@@ -84,7 +84,7 @@ func TestWhatAServiceOrAProviderQuotesStaysOutOfTheLog(t *testing.T) {
 	d.notes.Add(mcpmock.Tool{Name: "order", Risk: risk.Purchase, Meta: mcp.Meta{"ai.plan/purchase": object{"quote_tool": "parse"}}})
 	d.notes.SDK().AddPrompt(&mcp.Prompt{Name: "draft", Arguments: []*mcp.PromptArgument{{Name: "text"}}},
 		func(_ context.Context, request *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-			return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprint("can't use ", request.Params.Arguments)}
+			return nil, &jsonrpc.Error{Code: 4711, Message: fmt.Sprint("can't use ", request.Params.Arguments)}
 		})
 	d.ada.Refused(http.StatusBadGateway, "service_failed", http.MethodPost, d.chat.Path+"/messages",
 		object{"text": "", "prompt": object{"service_id": "app:notes", "name": "draft", "arguments": note(private)}})
@@ -92,7 +92,7 @@ func TestWhatAServiceOrAProviderQuotesStaysOutOfTheLog(t *testing.T) {
 	d.wantCalls(d.begin(use("order", arguments), scripted.Say("So ").BreakOff()), "refused")
 
 	logged := readLog()
-	apptest.Contains(t, "the log", logged, "JSON-RPC error -32602", "JSON-RPC error -32603", "cause=provider_")
+	apptest.Contains(t, "the log", logged, "JSON-RPC error 4711", "JSON-RPC error -32603", "cause=provider_")
 	if strings.Contains(logged, private) {
 		t.Errorf("the arguments are in the log:\n%s", logged)
 	}
