@@ -107,8 +107,9 @@ func Run(ctx context.Context, in Input) (out Output, err error) {
 	}
 }
 
-// outOfMemory matches the last words of Go's runtime, and of its race detector.
-var outOfMemory = regexp.MustCompile(`out of memory|cannot allocate|failed to allocate|stack overflow`)
+// outOfMemory matches the last words of Go's runtime. With the race detector, they can also be of its shadow memory,
+// of a thread's stack, or of a heap that could not grow where the detector needs it.
+var outOfMemory = regexp.MustCompile(`out of memory|cannot allocate|stack overflow|failed to allocate|pthread_create failed|address space collisions`)
 
 // Check refuses a handler that could answer no action.
 func Check(ctx context.Context, source string) error {
