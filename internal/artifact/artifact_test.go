@@ -99,6 +99,9 @@ func TestPublishing(t *testing.T) {
 		"have a handler":   {Name: "new", Kind: artifact.Markdown, Content: "x", Handler: "f()"},
 		"has state":        {Name: "new", Kind: artifact.Markdown, Content: "x", State: artifact.Values{"a": json.RawMessage("1")}},
 		"record on line 2": {Name: "new", Kind: artifact.Spreadsheet, Content: "a,b\n1,200,3"},
+		"can't be empty":   {Name: "new", Kind: artifact.Spreadsheet, Content: "\uFEFF\n"},
+		"has semicolons":   {Name: "new", Kind: artifact.Spreadsheet, Content: "Shop;Sum\nBonn;1,5"},
+		"has tabs":         {Name: "new", Kind: artifact.Spreadsheet, Content: "Shop\tSum\nBonn\t2"},
 	} {
 		if _, err := s.publish(t, draft); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("publishing %+v gave %v, want %q", draft, err, want)

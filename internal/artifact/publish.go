@@ -149,12 +149,15 @@ func (s *Store) revise(ctx context.Context, tx *database.Tx, a locked, draft Dra
 // cleanText gives all text the same line ends, so that an edit finds what it looks for.
 func cleanText(text string) string { return strings.ReplaceAll(cleantext.Clean(text), "\r\n", "\n") }
 
-var errTooLarge = problem.New(problem.TooLarge, "artifact_too_large", "An artifact can have at most %d MiB.", MaxContentBytes>>20)
+var (
+	errEmpty    = problem.New(problem.Invalid, "artifact_empty", "An artifact can't be empty.")
+	errTooLarge = problem.New(problem.TooLarge, "artifact_too_large", "An artifact can have at most %d MiB.", MaxContentBytes>>20)
+)
 
 func (s *Store) addVersion(tx *database.Tx, a locked, next Version, callID *uuid.UUID) error {
 	switch {
 	case strings.TrimSpace(next.Content) == "":
-		return problem.New(problem.Invalid, "artifact_empty", "An artifact can't be empty.")
+		return errEmpty
 	case len(next.Content) > MaxContentBytes:
 		return errTooLarge
 	case a.Version >= maxVersions:

@@ -21,7 +21,7 @@ const (
 )
 
 // Report records that a version was shown or run, and what went wrong, if anything. Number 0 is the newest.
-// The model hears of each error of the newest version once.
+// The model hears of the newest version's errors only when there is a new one among them.
 func (s *Store) Report(ctx context.Context, userID, id uuid.UUID, number int, messages []string) error {
 	return s.change(ctx, userID, id, func(tx *database.Tx, a locked) error {
 		version, err := readVersion(ctx, tx, userID, id, number)

@@ -20,7 +20,11 @@ var plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)
 
 // Rows reads a spreadsheet's content. The first row is the header, and all are as long. A cell is text, a [json.Number] or nil.
 func Rows(content string) (rows [][]any, err error) {
-	reader := csv.NewReader(strings.NewReader(strings.TrimSpace(strings.TrimPrefix(content, "\uFEFF"))))
+	content = strings.TrimSpace(strings.TrimPrefix(content, "\uFEFF"))
+	if err := checkHeader(content); err != nil {
+		return nil, err
+	}
+	reader := csv.NewReader(strings.NewReader(content))
 	reader.TrimLeadingSpace = true
 	for {
 		fields, err := reader.Read()
@@ -38,6 +42,23 @@ func Rows(content string) (rows [][]any, err error) {
 		}
 		rows = append(rows, row)
 	}
+}
+
+// checkHeader refuses what would pass for a single column, such as cells that were pasted from Excel.
+func checkHeader(content string) error {
+	const advice = "A spreadsheet needs commas between its cells, and this header has %s. If it is the name of one column, put it in quotes."
+	header, _, _ := strings.Cut(content, "\n")
+	switch {
+	case header == "":
+		return errEmpty
+	case strings.ContainsAny(header, `,"`):
+		return nil
+	case strings.Contains(header, "\t"):
+		return invalid(advice, "tabs")
+	case strings.Contains(header, ";"):
+		return invalid(advice, "semicolons")
+	}
+	return nil
 }
 
 func cell(text string, inHeader bool) any {
