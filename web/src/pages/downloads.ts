@@ -8,17 +8,26 @@ export function filesIn(params: unknown): File[] {
   if (!contents.length || contents.length > MAX_FILES) throw new PageError(`Send 1 to ${MAX_FILES} files.`)
   return contents.map((content) => {
     const { uri, text, blob } = fieldsOf(fieldsOf(content).resource)
-    const name = (typeof uri === 'string' && uri.split(/[/\\]/).at(-1)?.slice(-100)) || 'download'
-    // With this type, no browser shows it as a page of this site.
-    const options = { type: 'application/octet-stream' }
-    if (typeof text === 'string') return new File([text], name, options)
+    if (typeof text === 'string') return new File([text], nameIn(uri))
     if (typeof blob !== 'string') throw new PageError('A file must be an embedded resource.', CODES.badParams)
-    return new File([Uint8Array.from(atob(blob), (byte) => byte.charCodeAt(0))], name, options)
+    return new File([bytesOf(blob)], nameIn(uri))
   })
 }
 
-export function save(file: File) {
-  const href = URL.createObjectURL(file)
-  Object.assign(document.createElement('a'), { href, download: file.name }).click()
-  setTimeout(() => URL.revokeObjectURL(href), 60_000)
+function nameIn(uri: unknown): string {
+  let path = typeof uri === 'string' ? uri.replace(/[?#].*/s, '') : ''
+  try {
+    path = decodeURIComponent(path)
+  } catch {
+    // It is a plain name, such as "100% done.txt".
+  }
+  return path.split(/[/\\]/).at(-1)?.slice(-100) || 'download'
+}
+
+function bytesOf(base64: string) {
+  try {
+    return Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))
+  } catch {
+    throw new PageError('A blob must be base64.', CODES.badParams)
+  }
 }

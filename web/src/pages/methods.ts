@@ -1,7 +1,8 @@
 // What a page can ask for beyond its own frame, and what each of those needs from the user.
 import { ApiError } from '@/api/problem'
+import { saveFile } from '@/ui/saveFile'
 import type { Channel } from './channel'
-import { filesIn, save } from './downloads'
+import { filesIn } from './downloads'
 import type { Prompts } from './prompts'
 import { CODES, fieldsOf, PageError, textIn, textOfContent, type DisplayMode, type Method } from './protocol'
 import type { PageRequests } from './requests'
@@ -82,7 +83,7 @@ export function pageMethods({ channel, prompts, server, version, mode, onMode, o
       if (!acted) refuse('download')
       const files = filesIn(params)
       const allowed = await confirm({ kind: 'download', files })
-      if (allowed) files.forEach(save)
+      if (allowed) for (const file of files) saveFile(file.name, file)
       return { isError: !allowed }
     },
 
