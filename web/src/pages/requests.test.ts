@@ -8,7 +8,7 @@ type Body = Record<string, unknown>
 function openPage(answer: (body: Body) => object) {
   const bodies: Body[] = []
   vi.stubGlobal('fetch', async (request: Request) => {
-    const body = (await request.json()) as Body
+    const body = request.method === 'GET' ? {} : ((await request.json()) as Body)
     bodies.push(body)
     return Response.json(answer(body))
   })
@@ -50,4 +50,19 @@ test('a message waits for the newest context, and the older is never sent', asyn
   for (const text of ['Row 1', 'Row 2']) void server.setContext(text)
   await server.sendMessage('Go')
   expect(bodies.map(({ text }) => text)).toEqual(['Row 2', 'Go'])
+})
+
+test('a page that polls while the user is asked about the service has one call waiting', async () => {
+  let isAllowed = false
+  const { server, nextPrompt, bodies } = openPage((body) => {
+    isAllowed ||= body.allowed === true
+    return isAllowed ? { result: 'done', items: [] } : { consent: { id: 'notes', name: 'notes' } }
+  })
+  const first = server.callTool(write, false)
+  const prompt = await nextPrompt()
+  const polled = server.callTool(write, false).catch(String)
+  prompt.settle('allow')
+  expect([await first, await polled]).toEqual(['done', 'Error: The same call is waiting for the user.'])
+  expect(await server.callTool(write, false)).toBe('done')
+  expect(bodies.filter(({ tool }) => tool)).toHaveLength(3)
 })

@@ -65,7 +65,8 @@ export function pageRequests(id: string, prompts: Prompts, signal: AbortSignal) 
       })
       if (consent) {
         if (!consents.has(consent.id)) consents.set(consent.id, askFor(consent))
-        if ((await consents.get(consent.id)) !== 'allow')
+        asked.set(same, 'open')
+        if ((await consents.get(consent.id)?.finally(() => asked.delete(same))) !== 'allow')
           throw new PageError(`The user has not allowed this page to use ${consent.name}.`)
       } else if (approval) {
         asked.set(same, 'open')
