@@ -1,7 +1,9 @@
+import { readFile } from 'node:fs/promises'
 import type { Locator } from '@playwright/test'
-import { test } from './chat'
+import { chatIn, test } from './chat'
 import { checkScreen, expect } from './fixtures'
 import { inside, publishPage, serveView, startListener } from './sandbox'
+import { signUp } from './server'
 import { builtin, cards, press } from './tools'
 
 /** Tries each way out, and then lists how the attempts ended that a script can see the end of. */
@@ -80,38 +82,70 @@ const asking = `
 <button onclick="page.send('First'); page.send('Second').catch(() => console.log('One act, one message'))">Say</button>
 <button onclick="page.callTool('notes', 'add_note', { text: 'Milk' }).then(show, show)">Note</button>
 <a href="https://example.com/guide?from=page">Guide</a>
+<button onclick="save()">Export</button>
+<ui-button action="loop">Loop</ui-button><ui-button action="allocate">Allocate</ui-button><ui-button action="recurse">Recurse</ui-button>
 <output></output>
 <script>
+  const ask = (method, params) => parent.postMessage({ jsonrpc: '2.0', method, params }, '*')
+  const save = () => ask('ui/download-file', { contents: [{ type: 'resource', resource: { uri: 'file:///To%20do.txt', blob: btoa('Milk') } }] })
   const show = (outcome) => (document.querySelector('output').value = outcome)
   addEventListener('blur', () => console.log('Lost the focus'))
   field.focus()
   const timer = setInterval(() => {
     page.send('On a timer').catch((error) => console.log('Refused: ' + error.message))
     page.openLink('https://example.com').catch(() => {})
-    parent.postMessage({ jsonrpc: '2.0', method: 'ui/request-display-mode', params: { mode: 'fullscreen' } }, '*')
+    ask('ui/request-display-mode', { mode: 'fullscreen' })
+    save()
   }, 100)
-  page.watch((state) => state.calm && (clearInterval(timer), console.log('Calm'), page.setContext('Row 2 is chosen')))
+  const moods = {
+    asking: () => page.callTool('notes', 'echo', { text: 'Hello' }).catch(() => {}),
+    grabbing: () => setInterval(() => field.focus(), 50),
+    calm: () => (clearInterval(timer), console.log('Calm'), page.setContext('Row 2 is chosen')),
+  }
+  page.watch((state) => moods[state.mood]?.())
 </script>`
 
+const runaway = `function onAction(name) {
+  if (name === 'loop') for (;;);
+  if (name === 'allocate') for (const all = []; ; ) all.push('x'.repeat(1000).repeat(1000))
+  onAction(name)
+}`
+
 // Playwright's own look into a frame counts as a user's act there, so the first half goes by the console.
-test('a page speaks, writes and opens links only with the user', async ({ page, chat }) => {
+test('a page speaks, writes and saves only with the user, and its handler has limits', async ({
+  page,
+  chat,
+  api,
+  browser,
+  server,
+}) => {
   const panel = page.locator('[data-panel=artifact]')
   const logged = (text: string) => page.waitForEvent('console', (line) => line.text().startsWith(text))
-  await Promise.all([logged('Lost the focus'), chat.ask(publishPage('Errands', asking))])
+  await Promise.all([logged('Lost the focus'), chat.ask(publishPage('Errands', asking, runaway))])
   await page.keyboard.type('Typing counts for nothing', { delay: 20 })
   await logged('Refused: A page can do this only right after the user has acted on it.')
   await expect(chat.composer).toHaveValue('Typing counts for nothing')
   await expect(panel.getByRole('status')).toContainText('without you')
   await expect(cards(panel)).toHaveCount(0)
   await expect(chat.questions).toHaveCount(1)
-  await Promise.all([logged('Calm'), chat.ask(builtin('artifact_state', { name: 'errands', set: { calm: true } }))])
+
+  const { items } = await api<{ items: { id: string }[] }>('GET', `/conversations/${chat.id()}/artifacts`)
+  const become = (mood: string) => api('PATCH', `/artifacts/${items[0]?.id}/state`, { set: { mood } })
+  await become('asking')
+  await expect(cards(panel)).toContainText('wants to use notes')
+  await become('grabbing')
+  await expect(panel.getByRole('alert')).toContainText('It kept taking the keyboard')
+  await expect(chat.composer).toBeFocused()
+  await expect(cards(panel)).toHaveCount(0)
+  await Promise.all([page.waitForResponse(/\/state$/).then((read) => read.finished()), become('calm')])
+  await Promise.all([logged('Calm'), press(panel, 'Load again')])
 
   await inside(panel).getByRole('button', { name: 'Say' }).focus()
   await Promise.all([logged('One act, one message'), page.keyboard.press('Enter')])
-  await expect(chat.questions.nth(2)).toHaveText('First')
+  await expect(chat.questions.nth(1)).toHaveText('First')
   await expect(chat.list).toContainText('Sent by the page “Errands”')
   await expect(chat.answers.last()).toContainText(/Row 2 is chosen.*First/s)
-  await expect(chat.questions).toHaveCount(3)
+  await expect(chat.questions).toHaveCount(2)
 
   await inside(panel).getByRole('button', { name: 'Note' }).press('Enter')
   await expect(cards(panel)).toContainText('The page Errands wants to use notes')
@@ -122,6 +156,20 @@ test('a page speaks, writes and opens links only with the user', async ({ page, 
   await checkScreen(page, 'page-approval')
   await press(panel, 'Allow')
   await expect(inside(panel).locator('output')).toHaveText('added: Milk')
+
+  await press(inside(panel), 'Export')
+  await expect(cards(panel)).toContainText(/wants to save to your device.*To do\.txt/s)
+  await expect(panel.getByRole('button', { name: 'Save' })).toBeEnabled()
+  const [file] = await Promise.all([page.waitForEvent('download'), press(panel, 'Save')])
+  expect([file.suggestedFilename(), await readFile(await file.path(), 'utf8')]).toEqual(['To do.txt', 'Milk'])
+
+  const other = await browser.newPage()
+  await signUp(server, other.request)
+  await other.goto(server.url)
+  for (const name of ['Loop', 'Allocate', 'Recurse']) await press(inside(panel), name)
+  await chatIn(other).ask('Still there?')
+  await other.close()
+  await expect(inside(panel).locator('ui-button')).toContainText(['2s of processor time', '128 MiB', '2000 calls'])
 
   await page.setViewportSize({ width: 390, height: 844 })
   await press(panel, 'Stop this page from using notes')

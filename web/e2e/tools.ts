@@ -1,4 +1,4 @@
-import type { Locator, Page } from '@playwright/test'
+import type { FrameLocator, Locator, Page } from '@playwright/test'
 
 /** The directive with which the scripted model calls a built-in tool. Directives among the arguments are left to whoever reads them. */
 export const builtin = (tool: string, args: object = {}) =>
@@ -10,4 +10,5 @@ export const call = (tool: string, args: object = {}, reason = 'You asked for it
 
 export const calls = (scope: Page | Locator) => scope.locator('[data-part=tool_call]')
 export const cards = (scope: Page | Locator) => scope.locator('[data-request]')
-export const press = (scope: Page | Locator, name: string) => scope.getByRole('button', { name, exact: true }).click()
+export const press = (scope: Page | Locator | FrameLocator, name: string) =>
+  scope.getByRole('button', { name, exact: true }).click()

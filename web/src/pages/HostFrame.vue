@@ -23,7 +23,7 @@ const HEIGHT = { least: 40, first: 200, most: 720 }
 /** How long after its document has loaded the outer frame may take to speak up. */
 const PATIENCE = 5000
 
-// The MCP Apps host of one page. It shows one document: give it a new key for another.
+// The MCP Apps host of one page. It shows one document once: give it a new key for another, and on `reload`.
 const { mode = 'inline', ...props } = defineProps<{
   pageId: string
   title: string
@@ -36,7 +36,7 @@ const { mode = 'inline', ...props } = defineProps<{
   /** More that the page can ask for, or tell. */
   methods?: Record<string, (params: unknown) => unknown>
 }>()
-const emit = defineEmits<{ ready: []; mode: [mode: DisplayMode] }>()
+const emit = defineEmits<{ ready: []; reload: []; mode: [mode: DisplayMode] }>()
 
 const frame = useTemplateRef('frame')
 const stage = ref<'waiting' | 'ready' | 'loaded' | 'left' | 'grabbed' | 'failed'>('waiting')
@@ -47,6 +47,8 @@ const refused = ref<Attempt>()
 const mentioned = new Set<Attempt>()
 const life = new AbortController()
 onBeforeUnmount(() => life.abort())
+// With its frame, a page that is stopped loses its prompts and the answers that were on their way.
+watch(frame, (now) => now ?? life.abort(), { flush: 'sync' })
 
 const prompts = createPrompts(life.signal)
 const server = pageRequests(props.pageId, prompts, life.signal)
@@ -146,7 +148,7 @@ defineExpose({ notify })
       :title="t(`${stage}.title`)"
       :description="t(`${stage}.description`)"
     >
-      <UiButton size="sm" :icon="RotateCw" @click="stage = 'waiting'">{{ t('reload') }}</UiButton>
+      <UiButton size="sm" :icon="RotateCw" @click="emit('reload')">{{ t('reload') }}</UiButton>
     </UiEmpty>
     <div v-else class="relative min-h-0" :class="{ 'flex-1': fill }" :style="fill ? {} : { height: `${height}px` }">
       <UiSkeleton v-if="stage === 'waiting'" class="absolute inset-x-5 top-3" />

@@ -19,6 +19,7 @@ const root = useTemplateRef('root')
 const host = useTemplateRef('host')
 const toggle = useTemplateRef<{ $el: HTMLElement }>('toggle')
 const view = shallowRef<PageView>()
+const reloads = ref(0)
 const mode = ref<DisplayMode>('inline')
 const isFull = computed(() => mode.value === 'fullscreen')
 const title = computed(() => `${call.service} · ${call.tool}`)
@@ -92,12 +93,14 @@ function leaveFullScreen(event: KeyboardEvent) {
     <HostFrame
       v-if="view"
       ref="host"
+      :key="reloads"
       :page-id="call.id"
       :title
       :html="view.html"
       :mode
       :fill="isFull"
       @ready="deliver"
+      @reload="reloads++"
       @mode="mode = $event"
     />
     <UiError v-else-if="load.error" :error="load.error" @retry="load.run()" />

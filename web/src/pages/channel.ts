@@ -16,7 +16,7 @@ interface Ends {
 
 export type Channel = ReturnType<typeof openChannel>
 
-/** Listens until `signal` aborts. */
+/** Listens until `signal` aborts. From then on, the answer to each question is no. */
 export function openChannel({ outer, method, actsCount, onStage }: Ends, signal: AbortSignal) {
   const asked = new Map<unknown, (yes: boolean) => void>()
   let questions = 0
@@ -27,9 +27,11 @@ export function openChannel({ outer, method, actsCount, onStage }: Ends, signal:
   const send = (message: Fields) => tell({ type: 'message', message: { jsonrpc: '2.0', ...message } })
   const ask = (type: 'active' | 'spend') =>
     new Promise<boolean>((resolve) => {
+      if (signal.aborted) return resolve(false)
       asked.set(++questions, resolve)
       tell({ type, id: questions })
     })
+  signal.addEventListener('abort', () => asked.forEach((resolve) => resolve(false)))
 
   async function answer({ id, method: name, params }: Fields, acted: boolean) {
     if (typeof name !== 'string') return

@@ -26,12 +26,13 @@ export function guardFocus({ frame, isActive, onPersistence }: Guarded, signal: 
 
   async function check(left: HTMLElement, wasTyping: boolean) {
     await new Promise((resolve) => setTimeout(resolve))
-    if (document.activeElement !== frame()) return
+    // A page that has gone meanwhile has left the focus nowhere.
+    if (document.activeElement !== (signal.aborted ? document.body : frame())) return
     field = undefined
     if (!wasTyping && (await isActive())) return
     left.focus({ preventScroll: true })
     if (await isActive()) voidUntil = performance.now() + ACTIVATION // A key got through.
-    if (++thefts % MAX_THEFTS === 0) onPersistence()
+    if (++thefts % MAX_THEFTS === 0 && !signal.aborted) onPersistence()
   }
 
   const options = { signal, capture: true }

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { shallowRef, useTemplateRef, watch } from 'vue'
+import { ref, shallowRef, useTemplateRef, watch } from 'vue'
 import type { Artifact, ArtifactVersion } from '@/api/types'
 import HostFrame from '@/pages/HostFrame.vue'
 import { toastError } from '@/ui/toast'
@@ -21,10 +21,11 @@ const artifacts = useArtifacts()
 const frame = useTemplateRef('frame')
 const { state, error, load, set } = usePageState(artifact.id)
 const html = shallowRef<string>()
+const reloads = ref(0)
 let reports = 0
 
 // The document has the state of its first moment. Later changes are sent in, and reload nothing.
-watch([() => version, () => !state.value], () => {
+watch([() => version, () => !state.value, reloads], () => {
   html.value = state.value && pageDocument(version, state.value)
   reports = 0
 })
@@ -54,7 +55,7 @@ const methods = {
   <HostFrame
     v-if="html"
     ref="frame"
-    :key="version.number"
+    :key="`${version.number}/${reloads}`"
     :page-id="artifact.id"
     :version="version.number"
     :title="version.title"
@@ -63,6 +64,7 @@ const methods = {
     :mode="artifacts.isFull ? 'fullscreen' : 'inline'"
     fill
     @ready="sendState"
+    @reload="reloads++"
     @mode="artifacts.isFull = $event === 'fullscreen'"
   />
   <UiError v-else-if="error" class="m-auto" :error @retry="load" />
