@@ -63,6 +63,14 @@ func TestUploads(t *testing.T) {
 		ada.Refused(http.StatusUnprocessableEntity, "file_unsupported", http.MethodGet, "/files/"+file.ID+"/text", nil)
 	})
 
+	t.Run("a spreadsheet with no cells says so each time", func(t *testing.T) {
+		ada.Refused(http.StatusUnprocessableEntity, "file_no_text", http.MethodGet, "/files/"+ada.Upload("blank.csv", []byte(";;\r\n")).ID+"/text", nil)
+	})
+
+	t.Run("a name from a Mac is stored as it is typed", func(t *testing.T) {
+		apptest.Equal(t, "the name", ada.Upload("U\u0308bersicht.txt", []byte("a")).Name, "Übersicht.txt")
+	})
+
 	t.Run("each kind has its limit", func(t *testing.T) {
 		line := append(bytes.Repeat([]byte("a"), 1023), '\n')
 		for _, tc := range []struct {

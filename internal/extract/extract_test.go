@@ -95,6 +95,7 @@ func TestWordAndPowerPointKeepTheirStructure(t *testing.T) {
 	check(t, &extract.Reader{}, []textCase{
 		{"a.docx", word, "## Größe\nKept & new\n- Item\nBox\nA a | | C\n | 2\n\n[footnotes]\nA note"},
 		{"misnamed.doc", samples.Word("New after all"), "New after all"},
+		{"from Word online.docx", samples.Zip(map[string]string{"word/document2.xml": text("Online")}), "Online"},
 		{"deep.docx", samples.Zip(map[string]string{"word/document.xml": strings.Repeat("<w:sdt>", 20_000) + text("Deep")}), "Deep"},
 		{"a.pptx", slides, "[Page 1]\nTitle\n\n[notes]\nSay hello\n\n[Page 2]\nMoved to the end"},
 		{"cut.docx", word[:len(word)/2], "file_damaged"},
@@ -108,6 +109,7 @@ func TestHTMLIsReadAsItIsSeen(t *testing.T) {
 		{"page.HTML", []byte(`<title>T</title><style>p{}</style><script>a<b</script><h2>Caf&eacute;</h2><p>One
 			<b>bo</b>ld <a href="https://example.com">link</a><ul><li>x<li>y</ul><table><tr><th>A<th>B<tr><td><p>1</p><td>2</table><pre>  a
   b</pre>`), "T\n\n## Café\n\nOne bold link (https://example.com)\n- x\n- y\nA | B\n1 | 2\n\n  a\n  b"},
+		{"page.xhtml", []byte(`<title/><script src="a.js"/><p>Still <b>read</b></p>`), "Still read"},
 		{"component.vue", []byte("<template>\r\n  <p/>\r\n</template>"), "<template>\n  <p/>\n</template>"},
 	})
 }
@@ -143,6 +145,7 @@ func TestWhatCannotBeReadSaysWhy(t *testing.T) {
 		{"program", []byte("\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00"), "file_unsupported"},
 		{"photo.heic", []byte("\x00\x00\x00\x18ftypheic"), "image_format"},
 		{"empty.txt", nil, "file_empty"},
+		{"no cells.csv", []byte(";;\r\n;;\r\n"), "file_no_text"},
 		{"spaces.txt", []byte(" \r\n"), "file_no_text"},
 	})
 }

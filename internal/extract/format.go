@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"net/http"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -51,11 +52,12 @@ var (
 
 	office = []struct {
 		Format
-		extension, old, program, mainPart string
+		extension, old, program string
+		mainPart                *regexp.Regexp
 	}{
-		{Format{Prose, wordType}, ".docx", ".doc", "Word", "word/document.xml"},
-		{Format{Prose, slidesType}, ".pptx", ".ppt", "PowerPoint", "ppt/presentation.xml"},
-		{Format{Spreadsheet, workbookType}, ".xlsx", ".xls", "Excel", "xl/workbook.xml"},
+		{Format{Prose, wordType}, ".docx", ".doc", "Word", wordMain},
+		{Format{Prose, slidesType}, ".pptx", ".ppt", "PowerPoint", regexp.MustCompile(`^ppt/presentation\.xml$`)},
+		{Format{Spreadsheet, workbookType}, ".xlsx", ".xls", "Excel", regexp.MustCompile(`^xl/workbook\.xml$`)},
 	}
 
 	textFormats = map[string]Format{
@@ -105,7 +107,7 @@ func identifyOffice(extension, sniffed string, content []byte) (_ Format, isOffi
 		parts, unopened = archive.Open(content)
 	}
 	for _, known := range office {
-		if parts != nil && partOf(parts, known.mainPart) != nil {
+		if parts != nil && nameOfPart(parts, known.mainPart) != "" {
 			return known.Format, true, nil
 		}
 	}

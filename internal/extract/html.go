@@ -20,7 +20,10 @@ func readHTML(source string) string {
 			}
 		case token.Type == html.TextToken:
 			page.words(token.Data)
-		case token.Type == html.StartTagToken, token.Type == html.SelfClosingTagToken:
+		case token.Type == html.StartTagToken:
+			page.tag(token, true)
+		case token.Type == html.SelfClosingTagToken:
+			tokens.NextIsNotRawText() // XHTML's <script/> has no end tag to wait for.
 			page.tag(token, true)
 		case token.Type == html.EndTagToken:
 			page.tag(token, false)

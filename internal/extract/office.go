@@ -22,7 +22,9 @@ var (
 
 	// headingStyle matches the ids that Word gives its heading styles in English and German.
 	headingStyle = regexp.MustCompile(`(?i)^(?:heading|berschrift)([1-6])$`)
-	wordExtras   = regexp.MustCompile(`^word/(footnotes|endnotes|comments|header\d*|footer\d*)\.xml$`)
+	// wordMain allows for Word on the web, which saves document2.xml.
+	wordMain   = regexp.MustCompile(`^word/document\d*\.xml$`)
+	wordExtras = regexp.MustCompile(`^word/(footnotes|endnotes|comments|header\d*|footer\d*)\.xml$`)
 )
 
 // officeFile reads the parts of a Word or PowerPoint file. After its first error it reads nothing more.
@@ -44,12 +46,21 @@ func partOf(parts *zip.Reader, name string) *zip.File {
 	return nil
 }
 
+func nameOfPart(parts *zip.Reader, pattern *regexp.Regexp) string {
+	for _, part := range parts.File {
+		if pattern.MatchString(part.Name) {
+			return part.Name
+		}
+	}
+	return ""
+}
+
 func readWord(content []byte) (Document, error) {
 	file := openOffice(content)
-	texts := []string{file.text("word/document.xml")}
 	if file.err != nil {
 		return Document{}, file.err
 	}
+	texts := []string{file.text(nameOfPart(file.parts, wordMain))}
 	for _, part := range file.parts.File {
 		if extra := wordExtras.FindStringSubmatch(part.Name); extra != nil {
 			if text := file.text(part.Name); text != "" {

@@ -18,6 +18,9 @@ func readSpreadsheet(name string, content []byte) (document Document, err error)
 	if len(text) > MaxText {
 		text, document.Warning = text[:max(0, strings.LastIndexByte(text[:MaxText], '\n'))], errRowsLeftOut
 	}
+	if text == "" {
+		return Document{}, errNoText
+	}
 	document.Pages, document.Outline = []Page{{Text: text}}, cleantext.Clean(workbook.Summary())
 	return document, nil
 }

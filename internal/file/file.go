@@ -19,6 +19,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/google/uuid"
+	"golang.org/x/text/unicode/norm"
 
 	"planchat/internal/cleantext"
 	"planchat/internal/config"
@@ -133,7 +134,7 @@ func cleanName(name string) string {
 			return -1
 		}
 		return c
-	}, cleantext.Line(name[strings.LastIndexAny(name, `/\`)+1:]))
+	}, norm.NFC.String(cleantext.Line(name[strings.LastIndexAny(name, `/\`)+1:]))) // A Mac sends "Ü" as two characters.
 	if extension := cleantext.Shorten(path.Ext(name), 20); utf8.RuneCountInString(name) > maxNameLength {
 		name = cleantext.Shorten(name, maxNameLength-20) + extension
 	}
