@@ -12,14 +12,15 @@ import (
 var handbook = extract.Document{PageCount: 6, Pages: []extract.Page{
 	{Number: 1, Text: strings.Repeat("The team meets in the office on the first day. ", 400)},
 	{Number: 2, Text: "Der Urlaubsantrag geht an die Straße am Café."},
-	{Number: 4, Text: "The parking permit costs 40."},
-	{Number: 5, Text: strings.Repeat("天気は晴れです。", 40) + "有給休暇の申請は上司へ。"},
+	{Number: 4, Text: "The parking permit costs 40. Reim\u00ADbursed."},
+	{Number: 5, Text: strings.Repeat("天気は晴れです。", 40) + "有給休暇の申請は上司へ。휴가는"},
 }}
 
 func TestASearchRanksByItsRarestWords(t *testing.T) {
 	t.Parallel()
 	for query, want := range map[string]int{
 		"what does the PERMIT of the team cost?": 4, "antrag": 2, "STRASSE": 2, "cafe": 2, "休暇を申請する": 5,
+		"reimbursed": 4, "휴가를": 5,
 	} {
 		hits := rank(handbook, query)
 		if len(hits) == 0 || hits[0].page != want || !strings.HasPrefix(handbook.String()[hits[0].offset:], hits[0].text) {

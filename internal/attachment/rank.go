@@ -5,13 +5,10 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
 
 	"planchat/internal/cleantext"
 	"planchat/internal/extract"
+	"planchat/internal/keyword"
 )
 
 const (
@@ -42,7 +39,7 @@ func rank(document extract.Document, query string) (hits []passage) {
 				p.text = toLastBreak(cleantext.Prefix(rest, passageBytes))
 			}
 			rest = rest[len(p.text):]
-			folded := fold(p.text)
+			folded := keyword.Fold(p.text)
 			for i, term := range terms {
 				if p.counts[i] = uint8(min(strings.Count(folded, term), math.MaxUint8)); p.counts[i] > 0 { //nolint:gosec // It is bounded.
 					having[i]++
@@ -63,30 +60,11 @@ func rank(document extract.Document, query string) (hits []passage) {
 	return hits
 }
 
-// termsOf splits a query into words, and a script that has no spaces into overlapping pairs of characters.
 func termsOf(query string) (terms []string) {
-	add := func(term string) {
-		if len(terms) < maxTerms && !slices.Contains(terms, term) {
-			terms = append(terms, term)
-		}
-	}
-	for _, word := range strings.FieldsFunc(fold(query), func(c rune) bool { return !unicode.In(c, unicode.L, unicode.N, unicode.M) }) {
-		letters := []rune(word)
-		if add(word); slices.ContainsFunc(letters, func(c rune) bool { return unicode.In(c, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) }) {
-			for i := range len(letters) - 1 {
-				add(string(letters[i : i+2]))
-			}
+	for _, word := range keyword.Words(query) {
+		if len(terms) < maxTerms && !slices.Contains(terms, word) {
+			terms = append(terms, word)
 		}
 	}
 	return terms
-}
-
-// fold drops case and accents.
-func fold(text string) string {
-	return strings.Map(func(c rune) rune {
-		if c >= '\u0300' && c <= '\u036f' {
-			return -1
-		}
-		return c
-	}, norm.NFKD.String(cases.Fold().String(text)))
 }

@@ -25,8 +25,8 @@ func isUnspaced(r rune) bool {
 	return r >= 0x0E00 && (r == 'ー' || unicode.In(r, unspacedScripts...))
 }
 
-// fold removes what a reader does not mean as a difference: case, width, ligatures, accents and soft hyphens.
-func fold(text string) string {
+// Fold removes what a reader does not mean as a difference: case, width, ligatures, accents and soft hyphens.
+func Fold(text string) string {
 	return norm.NFC.String(strings.Map(func(r rune) rune {
 		if r >= 0x0300 && r <= 0x036F || r == '\u00AD' {
 			return -1
@@ -37,7 +37,7 @@ func fold(text string) string {
 
 // split returns the words of a text, and its runs of characters from scripts that don't mark words.
 func split(text string) (words []string, runs [][]rune) {
-	text = fold(text)
+	text = Fold(text)
 	start, unspaced := -1, false
 	end := func(at int) {
 		switch {
@@ -60,6 +60,18 @@ func split(text string) (words []string, runs [][]rune) {
 	}
 	end(len(text))
 	return words, runs
+}
+
+// Words returns what a text is searched by, folded and not stemmed: its words, and pairs of characters where a script marks none.
+func Words(text string) []string {
+	words, runs := split(text)
+	for _, run := range runs {
+		if len(run) == 1 {
+			words = append(words, string(run))
+		}
+		words = append(words, pairs(run)...)
+	}
+	return words
 }
 
 // pairs returns each two neighbours of a run.
