@@ -2,7 +2,6 @@
 package charset
 
 import (
-	"bytes"
 	"strings"
 	"unicode/utf8"
 
@@ -14,14 +13,15 @@ import (
 	"planchat/internal/cleantext"
 )
 
-// sure is the most confidence that the detector ever has in Windows-1252. Below it, it takes "Größe" for Greek.
+// sure is the most confidence that the detector ever has in Windows-1252. Its guesses below that misread German:
+// "Größe" as Greek, and a long table with "groß" as Mac Roman.
 const sure = 0.73
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // Decode returns content as UTF-8 that PostgreSQL takes, with no byte order mark and with LF as the end of a line.
 func Decode(content []byte) string {
-	if !utf8.Valid(content) || bytes.IndexByte(content, 0) >= 0 {
+	if !utf8.Valid(content) { // The detector takes UTF-8 with one "€" for Windows-1252.
 		content, _ = encodingOf(content).NewDecoder().Bytes(content) // Decoders replace what they can't read.
 	}
 	return lineEnds.Replace(cleantext.Clean(strings.TrimPrefix(string(content), "\uFEFF")))

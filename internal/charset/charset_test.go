@@ -22,6 +22,7 @@ func TestTextReadsTheSameHoweverItWasSaved(t *testing.T) {
 	for text, encodings := range map[string]map[string]encoding.Encoding{
 		"Größe": western, "ÄÖÜ äöüß": western, "Müller;Köln;3,50 €\nZoë;São Paulo;„4“\n": western,
 		late + "Jürgen Weiß, Café €5\n": western, late + "Þórður, Žižek and Ýmir\n": western, late + "é": western,
+		"Preis: 5 €": western, "Artikel;Größe\n" + strings.Repeat("Hose;groß;3,50 €\n", 300): western,
 		"Name;Stadt\nMüller;Köln\nMeier;Bonn\nSchulz;Jena\n": {"UTF-16 with no mark": unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
 		"これは日本語のテキストです。東京は晴れです。\n":                           {"Shift JIS": japanese.ShiftJIS, "UTF-8": unicode.UTF8},
 	} {
@@ -34,10 +35,9 @@ func TestTextReadsTheSameHoweverItWasSaved(t *testing.T) {
 	}
 }
 
-func TestOneBadByteSpoilsNoOtherCharacter(t *testing.T) {
+func TestACutOffEndOrANULSpoilsNoOtherCharacter(t *testing.T) {
 	t.Parallel()
-	const text = "Grüße aus Köln, schöne Äpfel für Jürgen"
-	for _, bad := range []string{"\xc3", "\x00"} {
+	for text, bad := range map[string]string{"Grüße aus Köln, schöne Äpfel für Jürgen": "\xc3", "Preis: 5 €": "\x00"} {
 		if got := charset.Decode([]byte(text + bad)); !strings.HasPrefix(got, text) {
 			t.Errorf("with %q: got %q", bad, got)
 		}
