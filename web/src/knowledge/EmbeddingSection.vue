@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, ref, shallowRef } from 'vue'
+import { computed, ref, shallowRef, useTemplateRef, watch } from 'vue'
 import { api, unwrap } from '@/api/client'
 import { errorText } from '@/api/problem'
 import type { EmbeddingSettings } from '@/api/types'
@@ -15,6 +15,7 @@ import { t } from './text'
 
 const settings = shallowRef<EmbeddingSettings>()
 const draft = ref('')
+const form = useTemplateRef('form')
 
 const load = useAction(async () => {
   settings.value = await unwrap(api.GET('/embedding'))
@@ -24,8 +25,10 @@ void load.run()
 
 const save = useAction(async () => {
   await unwrap(api.PUT('/embedding', { body: { model: draft.value } }))
+  form.value?.querySelector('select')?.focus() // The button is about to go.
   await load.run()
 })
+watch(draft, () => (save.error = undefined))
 
 const isChanged = computed(() => draft.value !== settings.value?.model)
 const options = computed(() => {
@@ -44,7 +47,7 @@ const hint = computed(() => {
     <UiError v-if="load.error" :error="load.error" @retry="load.run" />
     <UiSkeleton v-else-if="!settings" :rows="1" />
     <UiAlert v-else-if="settings.locked" tone="neutral">{{ t('embedding.locked', { model: settings.model }) }}</UiAlert>
-    <form v-else class="flex flex-col gap-3" @submit.prevent="save.run">
+    <form v-else ref="form" class="flex flex-col gap-3" @submit.prevent="save.run">
       <div class="flex items-start gap-2">
         <UiSelect v-model="draft" class="flex-1" :label="t('embedding.title')" :options :hint hide-label />
         <UiButton v-if="isChanged" type="submit" variant="primary" :busy="save.busy">{{ ui('save') }}</UiButton>
