@@ -21,8 +21,8 @@ export function onKnowledgeChange(reload: () => unknown, id?: () => string | und
   }
 
   const stops = [
-    onEvent('knowledge.changed', (event) => (!id || event.id === id()) && request()),
-    onEvent('resync', request),
+    onEvent('knowledge.changed', (event) => (!id || event.id === id()) && void request()),
+    onEvent('resync', () => void request()),
   ]
   onScopeDispose(() => {
     isDue = false
