@@ -101,6 +101,8 @@ export const router = createRouter({
             { path: 'providers', component: () => import('./providers/ModelsPage.vue') },
             { path: 'providers/:id', props: true, component: () => import('./providers/ProviderPage.vue') },
             { path: 'health', component: () => import('./dashboard/health/HealthPage.vue') },
+            { path: 'pings', component: () => import('./dashboard/pings/PingsPage.vue') },
+            { path: 'pings/:id', props: true, component: () => import('./dashboard/pings/PingPage.vue') },
             { path: 'users', component: () => import('./dashboard/UsersPage.vue') },
             { path: 'audit', component: () => import('./dashboard/audit/AuditPage.vue') },
           ],

@@ -59,6 +59,7 @@ watch(
       :label="t('newChat')"
       @click="$router.push('/')"
     />
+    <slot />
     <ArtifactsButton v-if="artifacts.items.length" />
   </header>
 </template>

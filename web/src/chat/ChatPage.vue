@@ -8,6 +8,7 @@ import { isUnfinished } from '@/events/overlay'
 import AttachButton from '@/files/AttachButton.vue'
 import type { StoredFile } from '@/files/upload'
 import { useInbox } from '@/inbox/store'
+import { usePings } from '@/pings/usePings'
 import { toastError } from '@/ui/toast'
 import UiButton from '@/ui/UiButton.vue'
 import UiEmpty from '@/ui/UiEmpty.vue'
@@ -34,6 +35,8 @@ const BudgetNotice = defineAsyncComponent(() => import('@/usage/BudgetNotice.vue
 const ComposerFiles = defineAsyncComponent(() => import('@/files/ComposerFiles.vue'))
 const ComposerPalettes = defineAsyncComponent(() => import('@/workspace/composer/ComposerPalettes.vue'))
 const KnowledgeButton = defineAsyncComponent(() => import('@/knowledge/picker/KnowledgeButton.vue'))
+const PingButton = defineAsyncComponent(() => import('@/pings/PingButton.vue'))
+const PingEntries = defineAsyncComponent(() => import('@/pings/PingEntries.vue'))
 const PlaceGreeting = defineAsyncComponent(() => import('@/workspace/PlaceGreeting.vue'))
 const ProviderSetup = defineAsyncComponent(() => import('@/providers/ProviderSetup.vue'))
 
@@ -63,6 +66,10 @@ provideMessageActions(currentThread, () => list.value?.follow())
 
 const phase = computed(() => thread.value.phase.value)
 const messages = computed(() => thread.value.messages.value)
+const { openPing, pingEntries, refreshPings } = usePings(
+  () => conversation.value?.id,
+  () => messages.value,
+)
 const isEmpty = computed(() => messages.value.length === 0 && (phase.value === 'new' || phase.value === 'ready'))
 const hasNoModel = computed(() => models.loaded && models.items.length === 0)
 const needsSetup = computed(() => isEmpty.value && hasNoModel.value)
@@ -91,7 +98,15 @@ watch([thread, composer], () => composer.value?.focus(), { flush: 'post' })
 
 <template>
   <ArtifactLayout :conversation-id="phase === 'new' || phase === 'deleted' ? undefined : thread.id" @ask="ask">
-    <ChatHeader :conversation :place :has-heading="!needsSetup" />
+    <ChatHeader :conversation :place :has-heading="!needsSetup">
+      <PingButton
+        v-if="conversation && !isEmpty"
+        :key="thread.id"
+        :conversation-id="thread.id"
+        :ping="openPing"
+        @change="refreshPings"
+      />
+    </ChatHeader>
 
     <UiEmpty
       v-if="phase === 'missing' || phase === 'deleted'"
@@ -114,7 +129,11 @@ watch([thread, composer], () => composer.value?.focus(), { flush: 'post' })
     <div v-else class="flex min-h-0 flex-1 flex-col" :class="isEmpty && 'overflow-y-auto'">
       <PlaceGreeting v-if="isEmpty && isPlaced" :place />
       <ChatGreeting v-else-if="isEmpty" />
-      <MessageList v-else ref="list" :key="thread.id" :thread />
+      <MessageList v-else ref="list" :key="thread.id" :thread>
+        <template #after="{ message }">
+          <PingEntries v-if="pingEntries.has(message.id)" :entries="pingEntries.get(message.id) ?? []" />
+        </template>
+      </MessageList>
       <ChatComposer
         ref="composer"
         v-model="draft"

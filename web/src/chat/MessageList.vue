@@ -23,8 +23,8 @@ const LINKED = 'scroll-mt-12 rounded-lg bg-info outline-8 outline-offset-0 outli
 const AgentMessage = defineAsyncComponent(() => import('@/agents/AgentMessage.vue'))
 
 const { thread } = defineProps<{ thread: Thread; label?: string }>()
-/** The slot draws a message in another way than the chat does. */
-defineSlots<{ default?(props: { message: Message }): unknown }>()
+/** The default slot draws a message in another way than the chat does. */
+defineSlots<{ default?(props: { message: Message }): unknown; after?(props: { message: Message }): unknown }>()
 
 const viewport = useTemplateRef('viewport')
 const content = useTemplateRef('content')
@@ -97,6 +97,7 @@ defineExpose({ follow })
             <AgentMessage v-else-if="message.role === 'agent'" :message v-bind="marks(message)" />
             <AssistantMessage v-else :message v-bind="marks(message)" :is-queued="queued.has(message.id)" />
           </slot>
+          <slot name="after" :message />
         </template>
         <!-- Its height lets a linked message stand at the top before the later ones are here. -->
         <UiSkeleton v-if="standIn" :rows="4" :class="standIn.length > 0 && 'h-dvh'" />

@@ -9,6 +9,7 @@ import {
   Users,
   Workflow,
 } from '@lucide/vue'
+import PingsLink from '@/pings/PingsLink.vue'
 import SectionSidebar from '@/shell/SectionSidebar.vue'
 import SidebarLink from '@/shell/SidebarLink.vue'
 import { t as shell } from '@/shell/text'
@@ -19,6 +20,7 @@ import { t } from './text'
   <SectionSidebar :title="t('title')">
     <SidebarLink to="/dashboard/stats" :icon="ChartNoAxesColumn">{{ t('stats') }}</SidebarLink>
     <SidebarLink to="/dashboard/traffic" :icon="MessagesSquare">{{ t('traffic') }}</SidebarLink>
+    <PingsLink />
     <SidebarLink to="/dashboard/users" :icon="Users">{{ t('users.title') }}</SidebarLink>
     <SidebarLink to="/dashboard/audit" :icon="ScrollText">{{ t('audit') }}</SidebarLink>
     <SidebarLink to="/dashboard/providers" :icon="Boxes">{{ t('providers') }}</SidebarLink>

@@ -43,6 +43,7 @@ export interface EventMap {
   'preferences.changed': { id: string }
   'review.opened': { review: Review }
   'review.closed': { id: string }
+  'ping.changed': { id: string }
   'run.changed': { id: string }
 }
 

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { Library, MessagesSquare, SquarePen, Workflow } from '@lucide/vue'
-import { watch } from 'vue'
+import { defineAsyncComponent, watch } from 'vue'
 import { useRoute } from 'vue-router'
+import { useSession } from '@/account/session'
 import RecentChats from '@/conversations/RecentChats.vue'
 import InboxLink from '@/inbox/InboxLink.vue'
 import WorkspaceLinks from '@/workspace/WorkspaceLinks.vue'
@@ -11,6 +12,9 @@ import { useSidebar } from './sidebar'
 import SidebarLink from './SidebarLink.vue'
 import { t } from './text'
 
+const PingsLink = defineAsyncComponent(() => import('@/pings/PingsLink.vue'))
+
+const session = useSession()
 const route = useRoute()
 const sidebar = useSidebar()
 
@@ -27,6 +31,7 @@ watch(
     <SearchButton />
     <SidebarLink to="/chats" :icon="MessagesSquare">{{ t('allChats') }}</SidebarLink>
     <InboxLink />
+    <PingsLink v-if="session.user?.admin" only-if-waiting />
     <WorkspaceLinks />
     <SidebarLink to="/knowledge" :icon="Library">{{ t('knowledge') }}</SidebarLink>
     <SidebarLink to="/workflows" :icon="Workflow">{{ t('workflows') }}</SidebarLink>
