@@ -43,11 +43,14 @@ const (
 		FROM conversations c JOIN users u ON u.id = c.user_id LEFT JOIN messages leaf ON leaf.id = c.leaf_id`
 )
 
-// mayHaveStatus narrows a search for a rare status by an index, so that not every conversation's has to be worked out.
-var mayHaveStatus = map[string]string{
+// hasStatus filters so that not every conversation's status has to be worked out: the rare ones are found by
+// their indexes, and idle is put as a negation, which the planner takes to be common.
+var hasStatus = map[string]string{
 	"waiting": ` AND c.id = ANY(array(SELECT conversation_id FROM waits WHERE closed_at IS NULL))`,
-	"running": ` AND c.id = ANY(array(SELECT conversation_id FROM messages WHERE ` + unfinished + ` UNION SELECT conversation_id FROM workers WHERE status = 'running'))`,
-	"failed":  ` AND (c.id, c.leaf_id) IN (SELECT conversation_id, id FROM messages WHERE status = 'failed')`,
+	"running": ` AND ` + trafficStatus + ` = 'running' AND c.id = ANY(array(
+		SELECT conversation_id FROM messages WHERE ` + unfinished + ` UNION SELECT conversation_id FROM workers WHERE status = 'running'))`,
+	"failed": ` AND ` + trafficStatus + ` = 'failed' AND (c.id, c.leaf_id) IN (SELECT conversation_id, id FROM messages WHERE status = 'failed')`,
+	"idle":   ` AND ` + trafficStatus + ` NOT IN ('waiting', 'running', 'failed')`,
 }
 
 // Traffic lists everyone's conversations that have a message, the last active first.
@@ -59,10 +62,9 @@ func (s *Store) Traffic(ctx context.Context, query TrafficQuery) (paging.List[Tr
 	found, err := database.All[TrafficEntry](ctx, s.DB, trafficSelect+`
 		WHERE (c.updated_at, c.id) < ($1, $2) AND c.leaf_id IS NOT NULL`+visible+`
 			AND (strpos(lower(u.name), lower($3)) > 0 OR strpos(lower(u.email), lower($3)) > 0)
-			AND strpos(lower(coalesce(c.model, '')), lower($4)) > 0
-			AND ($5 = '' OR `+trafficStatus+` = $5)`+mayHaveStatus[query.Status]+`
-		ORDER BY c.updated_at DESC, c.id DESC LIMIT $6`,
-		after.Time, after.ID, cleantext.Line(query.User), cleantext.Line(query.Model), query.Status, query.Limit+1)
+			AND strpos(lower(coalesce(c.model, '')), lower($4)) > 0`+hasStatus[query.Status]+`
+		ORDER BY c.updated_at DESC, c.id DESC LIMIT $5`,
+		after.Time, after.ID, cleantext.Line(query.User), cleantext.Line(query.Model), query.Limit+1)
 	return paging.Cut(query.Request, found, func(e TrafficEntry) paging.Position { return paging.Position{Time: e.UpdatedAt, ID: e.ID} }), err
 }
 

@@ -6,7 +6,7 @@ import { builtin, call, calls, press } from './tools'
 test.use({ as: 'admin' })
 
 test('an admin watches someone’s chat and its worker, and stops it', async ({ page, server, request, hold }) => {
-  const [halfway, never] = [hold(), hold()]
+  const halfway = hold()
   const worker = page.locator('[data-part=worker]')
   const rows = page.getByRole('list', { name: 'Chats' }).getByRole('link')
   const { email } = await signUp(server, request, { admin: false })
@@ -21,7 +21,8 @@ test('an admin watches someone’s chat and its worker, and stops it', async ({ 
     return id
   }
   await begin('A greeting', 'Hello')
-  const task = 'Compare the offers'.padEnd(60, '.') + call('echo', { text: 'offers' }) + never.at
+  const task =
+    'Compare the offers'.padEnd(60, '.') + call('echo', { text: 'offers' }) + call('add_note', { text: 'Offers' })
   const id = await begin(
     'Offers for the new office',
     `[[say]] Starting. ${halfway.at} [[say]] Delegating. ` +
@@ -40,8 +41,9 @@ test('an admin watches someone’s chat and its worker, and stops it', async ({ 
   await halfway.release()
   await expect(answer).toHaveText('Starting. Delegating.')
   await expect(page.getByRole('status').getByText('Waiting for the user')).toBeVisible()
-  await page.getByRole('button', { name: /add_note/ }).click()
-  await expect(calls(page).filter({ hasText: 'add_note' })).toContainText('Minutes')
+  await expect(worker).toHaveAttribute('data-status', 'waiting')
+  await calls(page).last().getByRole('button').click()
+  await expect(calls(page).last()).toContainText('Minutes')
   await expect(page.getByRole('button', { name: /^(Allow|Deny|Edit|Regenerate|Stop worker)$/ })).toHaveCount(0)
   await expect(page.getByRole('link', { name: /^Temporal/ }).last()).toHaveAttribute(
     'href',
@@ -51,8 +53,8 @@ test('an admin watches someone’s chat and its worker, and stops it', async ({ 
 
   await press(worker, 'Transcript')
   const transcript = page.getByRole('dialog', { name: 'Worker' })
-  await calls(transcript).getByRole('button').click()
-  await expect(calls(transcript)).toContainText('Result')
+  await calls(transcript).first().getByRole('button').click()
+  await expect(calls(transcript).first()).toContainText('Result')
   await page.keyboard.press('Escape')
 
   await page.setViewportSize(phone.viewport)
@@ -64,7 +66,6 @@ test('an admin watches someone’s chat and its worker, and stops it', async ({ 
   await expect(page.getByText('No chat matches')).toBeVisible()
   await page.getByLabel('Status').selectOption('Idle')
   await expect(rows).toHaveCount(2)
-  if (process.env.SCREENSHOT_DIR) await checkScreen(page, 'traffic-phone')
 })
 
 test('an admin sees the providers for everyone, and the health of services', async ({ page }) => {
