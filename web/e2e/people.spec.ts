@@ -58,7 +58,7 @@ test('an admin sets a user up, acts as them, and finds it all in the audit log',
   await expect(entries.filter({ hasText: 'Send a message' })).toContainText(`${user.email} as ${ada.email}`)
   await checkScreen(page, 'audit')
 
-  await field(page, 'Kind').selectOption('Admins’ actions')
+  await field(page, 'Kind').selectOption('By admins')
   await expect(entries).toContainText(['Begin to act as a user', 'Set a prompt extension', '1,500,000 tokens per day'])
   await expect(entries).toHaveCount(3)
   const downloading = page.waitForEvent('download')

@@ -46,9 +46,11 @@ const download = useAction(() =>
       <UiButton :icon="Download" :busy="download.busy" @click="download.run">{{ t('export') }}</UiButton>
     </template>
     <div class="@container flex flex-col gap-4">
-      <div role="search" :aria-label="t('filters')" class="grid grid-cols-2 gap-3 @2xl:grid-cols-3 @4xl:grid-cols-6">
-        <UiInput v-model="filter.person" type="search" :label="t('person')" maxlength="320" />
-        <UiInput v-model="filter.name" type="search" :label="t('name')" maxlength="200" />
+      <div role="search" :aria-label="t('filters')" class="grid grid-cols-2 gap-3 @2xl:grid-cols-4">
+        <div class="col-span-2">
+          <UiInput v-model="filter.person" type="search" :label="t('person')" maxlength="320" />
+        </div>
+        <div class="col-span-2"><UiInput v-model="filter.name" type="search" :label="t('name')" maxlength="200" /></div>
         <UiSelect v-model="filter.kind" :label="t('kind.label')" :options="kindOptions" />
         <UiSelect v-model="filter.outcome" :label="t('outcome.label')" :options="outcomeOptions" />
         <UiInput v-model="filter.from" type="date" :label="t('from')" />
