@@ -1,9 +1,7 @@
 <script setup lang="ts">
 import { Undo2, VenetianMask } from '@lucide/vue'
-import { computed, onUnmounted } from 'vue'
-import { useSession } from '@/account/session'
+import { computed } from 'vue'
 import type { Impersonation, User } from '@/api/types'
-import { onEvent } from '@/events'
 import { language } from '@/i18n'
 import { useAction } from '@/ui/action'
 import { toastError } from '@/ui/toast'
@@ -17,10 +15,6 @@ const time = computed(() =>
   new Date(impersonation.expires_at).toLocaleTimeString(language.value, { timeStyle: 'short' }),
 )
 const end = useAction(() => endImpersonation().catch(toastError))
-
-// When the time is up, the stream ends and comes back as the admin's. No event says so.
-const session = useSession()
-onUnmounted(onEvent('ready', () => void session.reload().catch(toastError)))
 </script>
 
 <template>
