@@ -116,7 +116,8 @@ func TestAnImpersonatorsTurnUsesNoGrantAndAnswersNothing(t *testing.T) {
 	d.wantCalls(reply, "done")
 
 	root.Must(http.MethodPost, impersonation(d.ada), nil, nil)
-	d.Model.Queue(use("add_note", `{"text":"b"}`), scripted.Use("chat", "assistant_ask", `{"text":"Hi"}`), scripted.Say("Done."))
+	d.Model.Queue(use("add_note", `{"text":"b"}`), scripted.Use("chat", "assistant_ask", `{"text":"Hi"}`),
+		scripted.Call("ping_staff", `{"reason":"Hi"}`), scripted.Say("Done."))
 	reply = root.Chat(d.chat.ID).Send("Go").ReplyID
 	approval := d.events.NextApproval()
 	apptest.Equal(t, "the approval's origin", approval.Origin, "impersonation")
@@ -126,12 +127,14 @@ func TestAnImpersonatorsTurnUsesNoGrantAndAnswersNothing(t *testing.T) {
 
 	d.ada.Allow(approval)
 	d.ada.Allow(d.events.NextApproval())
-	d.wantCalls(reply, "done", "error")
+	ping := d.events.NextApproval()
 	apptest.Contains(t, "an operation that is not declared", d.lastResult(), "Only the user can do this")
+	d.ada.Deny(ping)
+	d.wantCalls(reply, "done", "error", "denied")
 
 	d.wantCalls(d.begin(use("add_note", `{"text":"c"}`)), "done")
 	apptest.Equal(t, "the calls", auditLines(auditor, "kind=tool_calls"),
-		[]string{">ada add_note done", "root>ada add_note done", "root>ada assistant_ask error", ">ada add_note done"})
+		[]string{">ada add_note done", "root>ada add_note done", "root>ada assistant_ask error", "root>ada ping_staff denied", ">ada add_note done"})
 }
 
 func TestAnImpersonatorsChoiceOfModelAndToolsEndsWithTheirTurn(t *testing.T) {

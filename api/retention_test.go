@@ -21,6 +21,8 @@ func TestRetentionDeletesWhatIsOldAndLeavesWhatStillWaits(t *testing.T) {
 	d.chat = d.ada.NewChat()
 	d.begin(use("add_note", `{"text":"waiting"}`))
 	d.events.NextApproval()
+	pinged := d.ada.NewChat()
+	callStaff(d.ada, pinged, object{"reason": "Help"})
 	root := d.Admin("root")
 	root.Must(http.MethodPut, "/admin/users/"+idOf(d.ada)+"/budget", object{"own": []object{}}, nil)
 	d.Exec(`UPDATE audit_actions SET created_at = created_at - interval '31 days';
@@ -37,4 +39,5 @@ func TestRetentionDeletesWhatIsOldAndLeavesWhatStillWaits(t *testing.T) {
 		return apptest.Value[bool](d.App, `SELECT NOT EXISTS (SELECT FROM events WHERE created_at < now() - interval '1 day')
 			AND (SELECT array_agg(tool) FROM audit_log) = '{add_note}' AND (SELECT array_agg(action) FROM audit_actions) = '{user_update}'`)
 	})
+	apptest.Equal(t, "the one that waits for staff", pinged.Get().Status, "idle")
 }

@@ -14,8 +14,9 @@ import (
 
 const (
 	retentionBatch = 500
-	// expired never holds for a conversation that works or waits.
-	expired = `c.updated_at < now() - $1::interval AND ` + conversationStatus + ` = 'idle'` + visible
+	// expired never holds for a conversation that works, or waits for its user or for staff.
+	expired = `c.updated_at < now() - $1::interval AND ` + conversationStatus + ` = 'idle'
+		AND NOT EXISTS (SELECT FROM pings WHERE conversation_id = c.id AND closed_at IS NULL)` + visible
 )
 
 // DeleteOlder deletes every user's idle conversations whose last message is older than age.
