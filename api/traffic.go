@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 
@@ -148,6 +149,7 @@ func (s *Server) whileAllowed(r *http.Request, caller account.Caller, conversati
 }
 
 func (s *Server) workflowsURL(conversationID uuid.UUID) string {
-	query := url.Values{"query": {`PlanchatConversation="` + conversationID.String() + `"`}}
+	// The id also finds a workflow that began before Temporal had the attribute.
+	query := url.Values{"query": {fmt.Sprintf(`PlanchatConversation="%s" OR WorkflowId="conversation/%[1]s"`, conversationID)}}
 	return "/temporal/namespaces/" + url.PathEscape(s.Config.Temporal.Namespace) + "/workflows?" + query.Encode()
 }

@@ -69,7 +69,7 @@ func TestTrafficIsFilteredByUserStatusAndModel(t *testing.T) {
 	details := apiclient.Get[api.TrafficDetails](admin, trafficPath+"/"+failed.ID)
 	apptest.Equal(t, "the owner and the cause", []string{details.UserEmail, *details.ErrorCode}, []string{"ada@example.com", "provider_auth"})
 	apptest.Equal(t, "the way to Temporal", details.WorkflowsURL,
-		"/temporal/namespaces/"+d.Settings.Temporal.Namespace+"/workflows?query="+url.QueryEscape(`PlanchatConversation="`+failed.ID+`"`))
+		"/temporal/namespaces/"+d.Settings.Temporal.Namespace+"/workflows?query="+url.QueryEscape(`PlanchatConversation="`+failed.ID+`" OR WorkflowId="conversation/`+failed.ID+`"`))
 	admin.Refused(http.StatusNotFound, "not_found", http.MethodGet, trafficPath+"/"+uuid.NewString()+"/events", nil)
 
 	t.Run("a worker is read, with its calls, as part of its conversation", func(t *testing.T) {

@@ -15,7 +15,9 @@ function prelude() {
   // Chromium ends the frames' process over a connection that their allowlist forbids.
   delete window.RTCPeerConnection
   delete window.webkitRTCPeerConnection
-  window.addEventListener('submit', (event) => event.target.method === 'dialog' || event.preventDefault())
+  window.addEventListener('submit', (event) => {
+    if (event.target instanceof HTMLFormElement && event.target.method !== 'dialog') event.preventDefault()
+  })
   const ask = (method, params) => parent.postMessage({ jsonrpc: '2.0', method, params }, '*')
   window.addEventListener('keydown', ({ key, defaultPrevented }) => {
     if (key === 'Escape' && !defaultPrevented) ask('ui/request-display-mode', { mode: 'inline' })

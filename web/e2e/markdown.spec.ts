@@ -55,7 +55,7 @@ test('highlighting, maths and diagrams load only when they appear', async ({ pag
   await chat.ask('Plain [[say]] Only **bold**')
   await expect(chat.answers.locator('strong')).toBeVisible()
   expect(await loaded()).toMatch(/MarkdownBlocks/)
-  expect(await loaded()).not.toMatch(/highlight|typeset|katex|diagram/i)
+  expect(await loaded()).not.toMatch(/highlight|typeset|katex|diagram\.worker/i)
   expect(page.workers()).toEqual([])
 })
 

@@ -47,7 +47,7 @@ test('an admin watches someone’s chat and its worker, and stops it', async ({ 
   await expect(page.getByRole('button', { name: /^(Allow|Deny|Edit|Regenerate|Stop worker)$/ })).toHaveCount(0)
   await expect(page.getByRole('link', { name: /^Temporal/ }).last()).toHaveAttribute(
     'href',
-    `/temporal/namespaces/default/workflows?query=PlanchatConversation%3D%22${id}%22`,
+    `/temporal/namespaces/default/workflows?query=PlanchatConversation%3D%22${id}%22+OR+WorkflowId%3D%22conversation%2F${id}%22`,
   )
   await checkScreen(page, 'traffic-chat')
 

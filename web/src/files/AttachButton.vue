@@ -21,10 +21,7 @@ const dragDepth = ref(0)
 function attach(files?: FileList | null) {
   const chosen = [...(files ?? [])]
   if (!chosen.length) return
-  attachments
-    .open()
-    .then((tray) => tray.add(chosen))
-    .catch(toastError)
+  attachments.receive((tray) => tray.add(chosen)).catch(toastError)
   if (picker.value) picker.value.value = ''
   emit('attached')
 }
@@ -40,7 +37,7 @@ function onPaste(event: ClipboardEvent) {
   } else if (text.length > LONG_PASTE) {
     event.preventDefault()
     const keep = () => emit('text', text)
-    attachments.open().then(async (tray) => (await tray.paste(text)) || keep(), keep)
+    attachments.receive((tray) => tray.paste(text)).then((hasRoom) => hasRoom || keep(), keep)
   }
 }
 

@@ -4,6 +4,7 @@ import { caveatsOf } from './describe'
 import { flawText } from './problems'
 import { createTray } from './tray'
 import type { StoredFile } from './upload'
+import { useAttachments } from './useAttachments'
 
 vi.mock('./prepare', async (original) => ({
   ...(await original<typeof import('./prepare')>()),
@@ -24,6 +25,14 @@ test('files past a limit are named, and the others are kept', async () => {
     expect.stringMatching(/image.*b\.png/),
   ])
   expect(await tray.paste('A long text')).toBe(false)
+})
+
+test('a message waits for a file from the moment at which it is chosen', async () => {
+  const attachments = useAttachments(() => 'draft', 'ada')
+  const received = attachments.receive((tray) => tray.add([new File(['x'], 'a.txt')]))
+  expect(attachments.isIncomplete.value).toBe(true)
+  await received
+  expect(attachments.isIncomplete.value).toBe(true)
 })
 
 test('the user hears of each file that the model will not get whole', () => {

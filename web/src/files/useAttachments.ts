@@ -1,4 +1,4 @@
-import { computed, shallowReactive, watch } from 'vue'
+import { computed, ref, shallowReactive, watch } from 'vue'
 import type { Tray } from './tray'
 import type { StoredFile } from './upload'
 
@@ -23,14 +23,24 @@ export function useAttachments(draftKey: () => string, userId: string) {
     return opened
   }
 
-  watch(draftKey, (draft) => sessionStorage.getItem(keyOf(draft)) && open(), { immediate: true })
+  /** Counts what has been chosen, and still waits for the tray's code or the limits. */
+  const arriving = ref(0)
+
+  function receive<Result>(add: (tray: Tray) => Result | Promise<Result>): Promise<Result> {
+    arriving.value++
+    return open()
+      .then(add)
+      .finally(() => arriving.value--)
+  }
+
+  watch(draftKey, (draft) => sessionStorage.getItem(keyOf(draft)) && receive(() => undefined), { immediate: true })
 
   return {
     tray,
-    open,
+    receive,
     count: computed(() => tray.value?.uploads.length ?? 0),
     /** Whether a file is still on its way, or has failed. A message sent now would lack it. */
-    isIncomplete: computed(() => !!tray.value?.uploads.some((upload) => !upload.file)),
+    isIncomplete: computed(() => arriving.value > 0 || !!tray.value?.uploads.some((upload) => !upload.file)),
 
     /** Empties the tray into `send`. If that fails, the files come back. */
     async submit(send: (files: StoredFile[]) => Promise<void>): Promise<void> {
