@@ -63,7 +63,7 @@ func TestUploads(t *testing.T) {
 		ada.Refused(http.StatusUnprocessableEntity, "file_unsupported", http.MethodGet, "/files/"+file.ID+"/text", nil)
 	})
 
-	t.Run("a spreadsheet with no cells says so each time", func(t *testing.T) {
+	t.Run("a spreadsheet with no cells says so", func(*testing.T) {
 		ada.Refused(http.StatusUnprocessableEntity, "file_no_text", http.MethodGet, "/files/"+ada.Upload("blank.csv", []byte(";;\r\n")).ID+"/text", nil)
 	})
 
