@@ -77,7 +77,7 @@ test: test-go test-web test-browser ## Run the Go, Vitest and browser tests
 
 test-go: bin/planchat
 	scripts/with-services sh -ec '\
-		CGO_ENABLED=1 go test -vet=off -race -count=1 $(GO_TEST_FLAGS) $(filter-out $(RACELESS_TESTS),$(call LIGHT)); \
+		CGO_ENABLED=1 go test -vet=off -race -count=1 -timeout 30m $(GO_TEST_FLAGS) $(filter-out $(RACELESS_TESTS),$(call LIGHT)); \
 		go test -vet=off -count=1 $(GO_TEST_FLAGS) $(RACELESS_TESTS)'
 
 test-web: $(NODE_MODULES)

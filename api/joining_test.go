@@ -99,6 +99,7 @@ func TestNoAnswerTellsWhoHasAnAccount(t *testing.T) {
 	answerTo := func(path string, body object) string {
 		response := app.Visitor().Do(http.MethodPost, path, body)
 		response.Header.Del("Date")
+		response.Header.Del("X-Request-Id")
 		return fmt.Sprint(response.Status, response.Header, string(response.Body))
 	}
 	for _, address := range addresses {
