@@ -70,7 +70,7 @@ func serve(ctx context.Context, cfg config.Config, opts app.Options) error {
 	defer stopHTTP()
 
 	greet(cfg, services.postgres != nil, setupLink)
-	defer slog.Info("stopping")
+	defer slog.InfoContext(ctx, "stopping")
 	return services.wait(ctx, failed)
 }
 

@@ -83,7 +83,7 @@ func (w *worker) run(ctx context.Context, cfg config.Config) error {
 	err = until(ctx, time.Second, func() bool {
 		return followsDir && cmp.Or(dir.Addresses().Temporal, cfg.Temporal.Address) != cfg.Temporal.Address
 	})
-	slog.Info("stopping")
+	slog.InfoContext(ctx, "stopping")
 	return err
 }
 
@@ -109,7 +109,7 @@ func joinServer(ctx context.Context, cfg *config.Config) (err error) {
 		return hasTemporal && (!joinsPostgres || dir.HasServer() && postgres.Answers(ctx, cfg.Database.URL))
 	}
 	if !isUp() {
-		slog.Info("waiting for `planchat serve` or `planchat services`", "data_dir", dir)
+		slog.InfoContext(ctx, "waiting for `planchat serve` or `planchat services`", "data_dir", dir)
 		// The two may have been started together, so only a server's absence runs out the time.
 		lastSeen, gone := time.Now(), false
 		err := until(ctx, 100*time.Millisecond, func() bool {

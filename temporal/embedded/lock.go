@@ -43,7 +43,7 @@ func hold(ctx context.Context, conn *pgx.Conn, url string) {
 		}
 		var err error
 		if conn, err = connectLocked(ctx, url); errors.Is(err, errSecondServer) {
-			slog.Error(err.Error())
+			slog.ErrorContext(ctx, err.Error())
 		}
 	}
 }
